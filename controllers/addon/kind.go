@@ -1,0 +1,9 @@
+// Package addon plugs its kind into the engine.
+package addon
+
+import "github.com/usher-operator/usher/controllers"
+
+// Kind describes the kind to the command line.
+func Kind() controllers.Kind {
+	return controllers.Kind{Name: "addon"}
+}

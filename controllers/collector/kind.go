@@ -1,0 +1,9 @@
+// Package collector plugs its kind into the engine.
+package collector
+
+import "github.com/usher-operator/usher/controllers"
+
+// Kind describes the kind to the command line.
+func Kind() controllers.Kind {
+	return controllers.Kind{Name: "collector"}
+}

@@ -1,0 +1,26 @@
+package plan
+
+import "fmt"
+
+// Halt ends a pass for a known reason and leaves every child as it is. Gather and Render
+// may return one. It is not retried: a watch event starts the next pass.
+type Halt struct {
+	// Reason and Message go into the conditions, so Message must hold no secret.
+	Reason, Message string
+	// Stalled is true when a person has to act, and false when time may be enough.
+	Stalled bool
+}
+
+func (h *Halt) Error() string {
+	return h.Message
+}
+
+// Wait halts for something that may yet appear, such as a Secret in the same commit.
+func Wait(reason, format string, args ...any) error {
+	return &Halt{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Stall halts for something that a person has to fix.
+func Stall(reason, format string, args ...any) error {
+	return &Halt{Reason: reason, Message: fmt.Sprintf(format, args...), Stalled: true}
+}

@@ -1,0 +1,75 @@
+// Package plan is what rendering hands to the engine. It imports no client,
+// so that renderers stay pure.
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Plan is every child that one resource should have.
+type Plan struct {
+	Stages []Stage
+	// Incomplete says what rendering still waits for, such as a host that the platform
+	// assigns to an object in Stages. The stages are applied, but nothing is pruned.
+	Incomplete string
+	// NoPrune leaves children that are no longer rendered in place, and in the inventory.
+	NoPrune bool
+}
+
+// Stage is a group of objects, applied in order. A failed object does not stop the others.
+type Stage struct {
+	Objects []Object
+	// Gate ends the pass until every object of this stage is ready.
+	Gate bool
+}
+
+// Object is one child and the way to treat it.
+type Object struct {
+	// Manifest is an apply configuration, an *unstructured.Unstructured, or any value whose JSON
+	// has apiVersion, kind and metadata and only the fields that Usher should own.
+	// The engine adds its marks and the owner reference, and drops the namespace of a cluster-scoped kind.
+	Manifest any
+
+	// CreateOnce never updates the object. One that someone else made counts as done and is never pruned.
+	CreateOnce bool
+	// RunOnce marks a Job that is never updated, is ready only once it has finished,
+	// and is not made again after that. A failed one runs again once its manifest changes.
+	RunOnce bool
+	// Keep never prunes the object. It still goes when its owner is deleted.
+	Keep bool
+	// Recreate deletes and recreates the object when a valid edit changes an immutable field.
+	Recreate bool
+	// Adopt takes over an object of this name that another tool made.
+	Adopt bool
+
+	// Hint is added to the status message while the object is not ready.
+	Hint string
+}
+
+// Unstructured returns a copy of the manifest.
+func (o Object) Unstructured() (*unstructured.Unstructured, error) {
+	if content, ok := o.Manifest.(*unstructured.Unstructured); ok {
+		return content.DeepCopy(), nil
+	}
+	text, err := json.Marshal(o.Manifest)
+	if err != nil {
+		return nil, fmt.Errorf("encoding a %T: %w", o.Manifest, err)
+	}
+	content := &unstructured.Unstructured{}
+	if err := content.UnmarshalJSON(text); err != nil {
+		return nil, fmt.Errorf("a rendered %T is not a Kubernetes object: it needs apiVersion and kind", o.Manifest)
+	}
+	return content, nil
+}
+
+// Objects lists the objects of all stages in order.
+func (p Plan) Objects() []Object {
+	var objects []Object
+	for _, stage := range p.Stages {
+		objects = append(objects, stage.Objects...)
+	}
+	return objects
+}

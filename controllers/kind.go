@@ -1,0 +1,34 @@
+// Package controllers describes a kind to the command line. Its subpackages
+// are the engine and the kinds that run on it.
+package controllers
+
+import (
+	"github.com/spf13/pflag"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// Kind is everything that one --kinds word switches on.
+// Its manifests are in config/kinds, in a folder of the same name.
+type Kind struct {
+	// Name is the --kinds word.
+	Name string
+	// OptIn leaves the kind out unless --kinds names it.
+	OptIn bool
+	// ClusterWide marks a kind that cannot run under --watch-namespaces.
+	ClusterWide bool
+
+	// Flags binds the kind's settings, such as its default images, for run and the offline commands.
+	Flags func(*pflag.FlagSet)
+	// Reviewers has one entry for each resource that the kind admits.
+	Reviewers []webhooks.Reviewer
+	// Controller reconciles the kind's main resource.
+	Controller engine.Controller
+
+	// Sample is a small, valid manifest for the OpenShift console.
+	Sample string
+	// Advice, if set, starts whatever the kind needs to warn about the cluster's set-up.
+	Advice func(manager.Manager) (webhooks.Advice, error)
+}

@@ -1,0 +1,83 @@
+// Package cli is Usher's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/usher-operator/usher/internal/version"
+)
+
+// Exit statuses, which scripts rely on.
+const (
+	exitOK          = 0
+	exitInvalid     = 1
+	exitCouldNotRun = 2
+)
+
+// errInvalid is returned by a command that ran and has already printed why its input is not acceptable.
+var errInvalid = errors.New("invalid input")
+
+// Main runs the command in args and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errInvalid):
+		return exitInvalid
+	}
+	fmt.Fprintln(stderr, "usher:", err)
+	return exitCouldNotRun
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "usher",
+		Short:         "A Kubernetes operator with one promise: if kubectl apply accepts it, it runs",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newValidateCommand(),
+		newDefaultCommand(),
+		newRenderCommand(),
+		newManifestsCommand(),
+		newRunCommand(),
+		newMigrateCommand(),
+		newVersionCommand(),
+	)
+	return root
+}
+
+func newVersionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print Usher's version",
+		Args:  cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Fprintln(cmd.OutOrStdout(), "usher", version.String())
+		},
+	}
+}

@@ -1,0 +1,39 @@
+// Package suggest finds the word that a user probably meant.
+package suggest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Closest returns the known word nearest to word, ignoring case, if one is near
+// enough to be a slip of the hand. Of equally near words it returns the first.
+func Closest[W ~string](word string, known []W) (W, bool) {
+	word = strings.ToLower(word)
+	var best W
+	bound := min(max(2, len(word)/3), 6) + 1
+	for _, candidate := range known {
+		if gap := len(candidate) - len(word); gap >= bound || -gap >= bound {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(word, strings.ToLower(string(candidate))); distance < bound {
+			best, bound = candidate, distance
+		}
+	}
+	return best, best != ""
+}
+
+// OneOf is the fix for a word outside a short list: the nearest word, if any, and the whole list.
+func OneOf[W ~string](word string, known []W) string {
+	names := make([]string, len(known))
+	for i, name := range known {
+		names[i] = string(name)
+	}
+	list := "use one of " + strings.Join(names, ", ")
+	if nearest, ok := Closest(word, known); ok {
+		return fmt.Sprintf("did you mean %q? Otherwise %s", nearest, list)
+	}
+	return list
+}

@@ -1,0 +1,12 @@
+// Usher is a Kubernetes operator: an admission webhook and controllers in one binary.
+package main
+
+import (
+	"os"
+
+	"github.com/usher-operator/usher/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

@@ -1,0 +1,135 @@
+package webhooks
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+	"time"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/usher-operator/usher/internal/platform"
+)
+
+// Advice returns warnings about an object that come from the cluster's set-up and not from its spec.
+type Advice func(obj metav1.Object) []string
+
+// Handler serves one kind's mutating and validating webhooks.
+type Handler struct {
+	Reviewer Reviewer
+	// Platform returns the current facts.
+	Platform      func() platform.Facts
+	AccessReviews authorizationclient.SubjectAccessReviewInterface
+	// Advice may be nil.
+	Advice Advice
+}
+
+// Register serves the handler at /mutate-GROUP-VERSION-KIND and /validate-GROUP-VERSION-KIND.
+func (h *Handler) Register(server webhook.Server) {
+	gvk := h.Reviewer.GVK()
+	server.Register("/mutate-"+pathSuffix(gvk), h.webhook("mutate", h.mutate))
+	server.Register("/validate-"+pathSuffix(gvk), h.webhook("validate", h.validate))
+}
+
+func pathSuffix(gvk schema.GroupVersionKind) string {
+	return strings.ReplaceAll(gvk.Group, ".", "-") + "-" + gvk.Version + "-" + strings.ToLower(gvk.Kind)
+}
+
+type responder func(context.Context, admission.Request, Verdict) admission.Response
+
+func (h *Handler) webhook(name string, respond responder) *admission.Webhook {
+	return &admission.Webhook{Handler: admission.HandlerFunc(func(ctx context.Context, req admission.Request) admission.Response {
+		start := time.Now()
+		response := h.handle(ctx, req, respond)
+		observe(h.Reviewer.GVK().Kind, name, response, time.Since(start))
+		return response
+	})}
+}
+
+func (h *Handler) handle(ctx context.Context, req admission.Request, respond responder) admission.Response {
+	// The options of a create, an update and a patch all have this field.
+	var options struct {
+		FieldManager string `json:"fieldManager"`
+	}
+	if len(req.Options.Raw) > 0 {
+		if err := json.Unmarshal(req.Options.Raw, &options); err != nil {
+			return admission.Errored(http.StatusBadRequest, err)
+		}
+	}
+	verdict, err := h.Reviewer.Review(Request{
+		Object:       req.Object.Raw,
+		Old:          req.OldObject.Raw,
+		FieldManager: fieldManager(options.FieldManager, req.Object.Raw),
+		Platform:     h.Platform(),
+	})
+	if err != nil {
+		return admission.Errored(http.StatusInternalServerError, err)
+	}
+	if verdict.Failed() {
+		return h.refuse(req, verdict)
+	}
+	return respond(ctx, req, verdict)
+}
+
+// fieldManager falls back on the latest entry in managedFields: a client that names no
+// manager is recorded under its user agent, which the admission request does not carry.
+func fieldManager(named string, object []byte) string {
+	if named != "" {
+		return named
+	}
+	var meta metav1.PartialObjectMetadata
+	if json.Unmarshal(object, &meta) != nil {
+		return ""
+	}
+	var latest metav1.ManagedFieldsEntry
+	for _, entry := range meta.ManagedFields {
+		if entry.Subresource == "" && entry.Time != nil && (latest.Time == nil || !entry.Time.Before(latest.Time)) {
+			latest = entry
+		}
+	}
+	return latest.Manager
+}
+
+// mutate leaves the rules' warnings to validate, which sees the object as it will be stored.
+func (*Handler) mutate(_ context.Context, _ admission.Request, verdict Verdict) admission.Response {
+	return admission.Patched("", verdict.Patch...).WithWarnings(texts(verdict.Rewrites)...)
+}
+
+func (h *Handler) validate(ctx context.Context, req admission.Request, verdict Verdict) admission.Response {
+	if err := reviewAccess(ctx, h.AccessReviews, req.UserInfo, verdict.Access, &verdict.Report); err != nil {
+		return admission.Errored(http.StatusInternalServerError, err)
+	}
+	if verdict.Failed() {
+		return h.refuse(req, verdict)
+	}
+	warnings := texts(verdict.Warnings)
+	if h.Advice != nil && !verdict.Foreign {
+		var meta metav1.PartialObjectMetadata
+		if err := json.Unmarshal(req.Object.Raw, &meta); err != nil {
+			return admission.Errored(http.StatusBadRequest, err)
+		}
+		warnings = append(warnings, h.Advice(&meta)...)
+	}
+	return admission.Allowed("").WithWarnings(warnings...)
+}
+
+// refuse answers as the API server does for a schema error, so that kubectl lists one field a line.
+func (h *Handler) refuse(req admission.Request, verdict Verdict) admission.Response {
+	status := apierrors.NewInvalid(h.Reviewer.GVK().GroupKind(), req.Name, verdict.Errors).Status()
+	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Result: &status, Warnings: texts(verdict.Warnings)}}
+}
+
+func texts(warnings []Warning) []string {
+	lines := make([]string, len(warnings))
+	for i, warning := range warnings {
+		lines[i] = warning.String()
+	}
+	return lines
+}

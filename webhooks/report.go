@@ -1,0 +1,100 @@
+package webhooks
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Warning is a finding that does not refuse the object.
+type Warning struct {
+	// Field is the path of the field, such as spec.storage.type.
+	Field   string
+	Message string
+}
+
+func (w Warning) String() string {
+	if w.Field == "" {
+		return w.Message
+	}
+	return w.Field + ": " + w.Message
+}
+
+// Report collects the findings about one object. Every message should say what would work.
+// Passwords inside URLs are masked here; rules must keep other credentials out themselves.
+type Report struct {
+	Errors   field.ErrorList
+	Warnings []Warning
+}
+
+// Hidden stands in for a value that may be a credential.
+var Hidden = field.OmitValueType{}
+
+// Invalid refuses a value.
+func (r *Report) Invalid(path *field.Path, value any, format string, args ...any) {
+	r.Add(field.Invalid(path, value, fmt.Sprintf(format, args...)))
+}
+
+// Required refuses the absence of a field.
+func (r *Report) Required(path *field.Path, format string, args ...any) {
+	r.Add(field.Required(path, fmt.Sprintf(format, args...)))
+}
+
+// Forbidden refuses the presence of a field, whatever its value.
+func (r *Report) Forbidden(path *field.Path, format string, args ...any) {
+	r.Add(field.Forbidden(path, fmt.Sprintf(format, args...)))
+}
+
+// Add takes errors made elsewhere, such as by apimachinery's validators.
+func (r *Report) Add(errs ...*field.Error) {
+	for _, err := range errs {
+		if text, ok := err.BadValue.(string); ok {
+			err.BadValue = printable(text)
+		}
+		err.Detail = maskPasswords(err.Detail)
+		r.Errors = append(r.Errors, err)
+	}
+}
+
+// Warn accepts a field but tells the user something about it.
+func (r *Report) Warn(path *field.Path, format string, args ...any) {
+	r.Warnings = append(r.Warnings, newWarning(path.String(), fmt.Sprintf(format, args...)))
+}
+
+// Failed reports whether any error was reported.
+func (r *Report) Failed() bool {
+	return len(r.Errors) > 0
+}
+
+// newWarning keeps a warning on one line, because the API server drops any with a control character.
+func newWarning(path, message string) Warning {
+	return Warning{Field: path, Message: strings.Join(strings.Fields(maskPasswords(message)), " ")}
+}
+
+var urlPassword = regexp.MustCompile(`(^|//|[\s,"])([^\s/:@,"]+):[^\s/"][^\s"]*?@([^\s@,"]*)`)
+
+// maskPasswords hides the password in user:password@host, with or without a scheme.
+func maskPasswords(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return urlPassword.ReplaceAllStringFunc(text, func(match string) string {
+		part := urlPassword.FindStringSubmatch(match)
+		if strings.HasPrefix(part[3], "sha256:") {
+			return match // an image, name:tag@digest
+		}
+		return part[1] + part[2] + ":***@" + part[3]
+	})
+}
+
+// printable masks passwords and cuts a value that would drown the message.
+func printable(value string) string {
+	const most = 200
+	value = maskPasswords(value)
+	if len(value) > most {
+		return strings.ToValidUTF8(value[:most], "") + "..."
+	}
+	return value
+}
