@@ -1,0 +1,31 @@
+// Package expose renders the objects that publish a Service through optional APIs:
+// OpenShift's Route and ConsoleLink, and the Gateway API's HTTPRoute. It spells
+// out the few fields that Usher owns, so that the binary needs neither API's module.
+package expose
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Meta is the metadata of a rendered object.
+type Meta struct {
+	Name        string            `json:"name"`
+	Namespace   string            `json:"namespace,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+type object[S any] struct {
+	metav1.TypeMeta `json:",inline"`
+	Metadata        Meta `json:"metadata"`
+	Spec            S    `json:"spec"`
+}
+
+func newObject[S any](kind schema.GroupVersionKind, meta Meta, spec S) object[S] {
+	return object[S]{
+		TypeMeta: metav1.TypeMeta{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind},
+		Metadata: meta,
+		Spec:     spec,
+	}
+}
