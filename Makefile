@@ -1,0 +1,53 @@
+.DEFAULT_GOAL := help
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DELETE_ON_ERROR:
+
+export CGO_ENABLED := 0
+
+# Every Go module that holds Usher's own code.
+MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod hack/go.mod e2e/go.mod))
+GENERATED := api config charts schemas
+
+include $(wildcard hack/make/*.mk)
+
+GOLANGCI_LINT ?= golangci-lint
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST) | sort
+
+.PHONY: build
+build: ## Build bin/usher
+	go build -o bin/usher .
+
+.PHONY: generate
+generate: ## Write deepcopy functions and manifests from the markers (KINDS=jaeger for one kind)
+	go build -C hack -o ../bin/generate ./generate
+	bin/generate $(KINDS)
+
+.PHONY: vet
+vet: ## Run go vet
+	for module in $(MODULES); do go vet -C $$module ./...; done
+
+.PHONY: lint
+lint: ## Run golangci-lint
+	lint=$(GOLANGCI_LINT); for module in $(MODULES); do (cd $$module && "$$lint" run --config $(CURDIR)/.golangci.yml ./...); done
+
+.PHONY: verify
+verify: verify-generated verify-modules vet lint ## Run every check that is not a test
+
+checksums = find $(wildcard $(GENERATED)) -type f -exec cksum {} + | sort -k 3
+
+.PHONY: verify-generated
+verify-generated:
+	@before=$$($(checksums)); $(MAKE) --no-print-directory generate KINDS=; \
+	diff <(echo "$$before") <($(checksums)) || { echo "These generated files were stale and have been rewritten: commit them." >&2; exit 1; }
+
+.PHONY: verify-modules
+verify-modules:
+	for module in $(MODULES); do go mod tidy -C $$module -diff; done
+
+.PHONY: clean
+clean: ## Remove bin and dist
+	rm -rf bin dist
