@@ -1,0 +1,48 @@
+package podspec
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// ValidateStrategy checks a Deployment's strategy, which may be nil.
+func ValidateStrategy(strategy *appsv1.DeploymentStrategy, path *field.Path) field.ErrorList {
+	if strategy == nil {
+		return nil
+	}
+	errs := oneOf(strategy.Type, path.Child("type"), "", appsv1.RecreateDeploymentStrategyType, appsv1.RollingUpdateDeploymentStrategyType)
+	rolling, at := strategy.RollingUpdate, path.Child("rollingUpdate")
+	if rolling == nil {
+		return errs
+	}
+	if strategy.Type == appsv1.RecreateDeploymentStrategyType {
+		return append(errs, field.Forbidden(at, "does not go with type Recreate: remove one"))
+	}
+	surge, surgeErrs := amount(rolling.MaxSurge, at.Child("maxSurge"))
+	unavailable, unavailableErrs := amount(rolling.MaxUnavailable, at.Child("maxUnavailable"))
+	errs = slices.Concat(errs, surgeErrs, unavailableErrs)
+	switch {
+	case len(errs) > 0:
+	case surge == 0 && unavailable == 0:
+		errs = append(errs, field.Invalid(at.Child("maxUnavailable"), rolling.MaxUnavailable.String(), "must be above 0 when maxSurge is 0"))
+	case unavailable > 100 && rolling.MaxUnavailable.Type == intstr.String:
+		errs = append(errs, field.Invalid(at.Child("maxUnavailable"), rolling.MaxUnavailable.String(), "must be at most 100%"))
+	}
+	return errs
+}
+
+// amount reads a count or a percentage. An absent one has the API server's default of 25%.
+func amount(value *intstr.IntOrString, path *field.Path) (int, field.ErrorList) {
+	if value == nil {
+		return 25, nil
+	}
+	number, err := intstr.GetScaledValueFromIntOrPercent(value, 100, true)
+	if err != nil || number < 0 || value.Type == intstr.String && len(validation.IsValidPercent(value.StrVal)) > 0 {
+		return 0, field.ErrorList{field.Invalid(path, value.String(), "write a number of pods without quotes, such as 1, or a percentage, such as 25%")}
+	}
+	return number, nil
+}

@@ -1,0 +1,222 @@
+package podspec
+
+import (
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/internal/suggest"
+)
+
+// ValidateVolumes checks the names of volumes and the content of the common sources.
+func ValidateVolumes(volumes []corev1.Volume, path *field.Path) field.ErrorList {
+	var errs field.ErrorList
+	seen := map[string]bool{}
+	for i, volume := range volumes {
+		at := path.Index(i)
+		errs = append(errs, invalid(at.Child("name"), volume.Name, validation.IsDNS1123Label(volume.Name))...)
+		if seen[volume.Name] {
+			errs = append(errs, field.Duplicate(at.Child("name"), volume.Name))
+		}
+		seen[volume.Name] = true
+		if setFields(volume.VolumeSource) > 1 {
+			errs = append(errs, field.Forbidden(at, "a volume has one source: check the dashes and the indentation"))
+		}
+		errs = append(errs, validateSource(volume.VolumeSource, at)...)
+	}
+	return errs
+}
+
+// setFields counts the members of a union type that are set.
+func setFields(union any) int {
+	total := 0
+	for _, member := range reflect.ValueOf(union).Fields() {
+		if !member.IsZero() {
+			total++
+		}
+	}
+	return total
+}
+
+func validateSource(source corev1.VolumeSource, at *field.Path) field.ErrorList {
+	switch {
+	case source.Secret != nil:
+		at = at.Child("secret")
+		return slices.Concat(RequireName(source.Secret.SecretName, at.Child("secretName")), validateItems(source.Secret.Items, at), validateMode(source.Secret.DefaultMode, at.Child("defaultMode")))
+	case source.ConfigMap != nil:
+		at = at.Child("configMap")
+		return slices.Concat(RequireName(source.ConfigMap.Name, at.Child("name")), validateItems(source.ConfigMap.Items, at), validateMode(source.ConfigMap.DefaultMode, at.Child("defaultMode")))
+	case source.PersistentVolumeClaim != nil:
+		return RequireName(source.PersistentVolumeClaim.ClaimName, at.Child("persistentVolumeClaim", "claimName"))
+	case source.EmptyDir != nil && source.EmptyDir.SizeLimit != nil && source.EmptyDir.SizeLimit.Sign() < 0:
+		return field.ErrorList{field.Invalid(at.Child("emptyDir", "sizeLimit"), source.EmptyDir.SizeLimit.String(), "must not be negative")}
+	case source.HostPath != nil:
+		return slices.Concat(required(source.HostPath.Path, at.Child("hostPath", "path")), noBacksteps(source.HostPath.Path, at.Child("hostPath", "path")))
+	case source.NFS != nil:
+		return slices.Concat(required(source.NFS.Server, at.Child("nfs", "server")), absolute(source.NFS.Path, at.Child("nfs", "path")))
+	case source.CSI != nil:
+		return RequireName(strings.ToLower(source.CSI.Driver), at.Child("csi", "driver"))
+	case source.DownwardAPI != nil:
+		return validateDownward(source.DownwardAPI.Items, at.Child("downwardAPI"))
+	case source.Projected != nil:
+		return validateProjected(source.Projected, at.Child("projected"))
+	case source.Ephemeral != nil:
+		return validateClaimTemplate(source.Ephemeral.VolumeClaimTemplate, at.Child("ephemeral", "volumeClaimTemplate"))
+	}
+	return nil
+}
+
+func validateProjected(projected *corev1.ProjectedVolumeSource, path *field.Path) field.ErrorList {
+	errs := validateMode(projected.DefaultMode, path.Child("defaultMode"))
+	for i, source := range projected.Sources {
+		at := path.Child("sources").Index(i)
+		switch {
+		case setFields(source) > 1:
+			errs = append(errs, field.Forbidden(at, "each entry has one source: check the dashes and the indentation"))
+		case source.Secret != nil:
+			errs = slices.Concat(errs, RequireName(source.Secret.Name, at.Child("secret", "name")), validateItems(source.Secret.Items, at.Child("secret")))
+		case source.ConfigMap != nil:
+			errs = slices.Concat(errs, RequireName(source.ConfigMap.Name, at.Child("configMap", "name")), validateItems(source.ConfigMap.Items, at.Child("configMap")))
+		case source.DownwardAPI != nil:
+			errs = append(errs, validateDownward(source.DownwardAPI.Items, at.Child("downwardAPI"))...)
+		case source.ServiceAccountToken != nil:
+			token, at := source.ServiceAccountToken, at.Child("serviceAccountToken")
+			errs = slices.Concat(errs, validateFile(token.Path, at.Child("path")), ValidateRange(token.ExpirationSeconds, 600, 1<<32, at.Child("expirationSeconds")))
+		}
+	}
+	return errs
+}
+
+func validateDownward(items []corev1.DownwardAPIVolumeFile, path *field.Path) field.ErrorList {
+	var errs field.ErrorList
+	for i, item := range items {
+		at := path.Child("items").Index(i)
+		errs = append(errs, validateFile(item.Path, at.Child("path"))...)
+		if count(item.FieldRef != nil, item.ResourceFieldRef != nil) != 1 {
+			errs = append(errs, field.Required(at, "give one of fieldRef and resourceFieldRef"))
+		} else if item.FieldRef != nil {
+			errs = append(errs, validateFieldRef(item.FieldRef, at.Child("fieldRef"), "metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations")...)
+		}
+	}
+	return errs
+}
+
+func validateClaimTemplate(template *corev1.PersistentVolumeClaimTemplate, path *field.Path) field.ErrorList {
+	if template == nil {
+		return field.ErrorList{field.Required(path, "describe the claim")}
+	}
+	var errs field.ErrorList
+	modes := path.Child("spec", "accessModes")
+	if len(template.Spec.AccessModes) == 0 {
+		errs = append(errs, field.Required(modes, "give a mode, such as ReadWriteOnce"))
+	}
+	for i, mode := range template.Spec.AccessModes {
+		errs = append(errs, oneOf(mode, modes.Index(i), corev1.ReadWriteOnce, corev1.ReadOnlyMany, corev1.ReadWriteMany, corev1.ReadWriteOncePod)...)
+	}
+	if template.Spec.Resources.Requests.Storage().Sign() <= 0 {
+		errs = append(errs, field.Required(path.Child("spec", "resources", "requests", "storage"), "give a size, such as 10Gi"))
+	}
+	return errs
+}
+
+func validateItems(items []corev1.KeyToPath, path *field.Path) field.ErrorList {
+	var errs field.ErrorList
+	for i, item := range items {
+		at := path.Child("items").Index(i)
+		errs = slices.Concat(errs, required(item.Key, at.Child("key")), validateFile(item.Path, at.Child("path")), validateMode(item.Mode, at.Child("mode")))
+	}
+	return errs
+}
+
+func validateMode(mode *int32, path *field.Path) field.ErrorList {
+	if mode == nil || *mode >= 0 && *mode <= 0o777 {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(path, int64(*mode), "not a file mode: write octal with a leading zero, such as 0644, or its decimal value 420")}
+}
+
+func validateFile(name string, at *field.Path) field.ErrorList {
+	if strings.HasPrefix(name, "..") {
+		return field.ErrorList{field.Invalid(at, name, "must not start with ..")}
+	}
+	return slices.Concat(required(name, at), relative(name, at))
+}
+
+func relative(name string, at *field.Path) field.ErrorList {
+	if path.IsAbs(name) {
+		return field.ErrorList{field.Invalid(at, name, "must be relative to the volume: remove the leading slash")}
+	}
+	return noBacksteps(name, at)
+}
+
+func absolute(name string, at *field.Path) field.ErrorList {
+	if !path.IsAbs(name) {
+		return field.ErrorList{field.Invalid(at, name, "must start with a slash")}
+	}
+	return nil
+}
+
+func noBacksteps(name string, at *field.Path) field.ErrorList {
+	if slices.Contains(strings.Split(name, "/"), "..") {
+		return field.ErrorList{field.Invalid(at, name, "must not contain ..")}
+	}
+	return nil
+}
+
+// ValidateMounts checks a container's mounts against the volumes of its pod.
+func ValidateMounts(mounts []corev1.VolumeMount, volumes []corev1.Volume, list *field.Path) field.ErrorList {
+	if len(mounts) == 0 {
+		return nil
+	}
+	var errs field.ErrorList
+	defined, taken := map[string]bool{}, map[string]bool{}
+	for _, volume := range volumes {
+		defined[volume.Name] = true
+	}
+	for i, mount := range mounts {
+		at := list.Index(i)
+		if !defined[mount.Name] {
+			errs = append(errs, field.Invalid(at.Child("name"), mount.Name, "no volume has this name: "+volumeAdvice(mount.Name, volumes)))
+		}
+		if taken[path.Clean(mount.MountPath)] {
+			errs = append(errs, field.Duplicate(at.Child("mountPath"), mount.MountPath))
+		}
+		taken[path.Clean(mount.MountPath)] = true
+		errs = append(errs, validateMount(mount, at)...)
+	}
+	return errs
+}
+
+func validateMount(mount corev1.VolumeMount, at *field.Path) field.ErrorList {
+	errs := slices.Concat(required(mount.MountPath, at.Child("mountPath")), relative(mount.SubPath, at.Child("subPath")), relative(mount.SubPathExpr, at.Child("subPathExpr")))
+	if mount.SubPath != "" && mount.SubPathExpr != "" {
+		errs = append(errs, field.Forbidden(at.Child("subPathExpr"), "excludes subPath: remove one"))
+	}
+	if mode := mount.MountPropagation; mode != nil {
+		errs = append(errs, oneOf(*mode, at.Child("mountPropagation"), corev1.MountPropagationNone, corev1.MountPropagationHostToContainer)...)
+	}
+	if mode := mount.RecursiveReadOnly; mode != nil {
+		errs = append(errs, oneOf(*mode, at.Child("recursiveReadOnly"), corev1.RecursiveReadOnlyDisabled, corev1.RecursiveReadOnlyIfPossible, corev1.RecursiveReadOnlyEnabled)...)
+		if *mode != corev1.RecursiveReadOnlyDisabled && !mount.ReadOnly {
+			errs = append(errs, field.Forbidden(at.Child("recursiveReadOnly"), "needs readOnly: true"))
+		}
+	}
+	return errs
+}
+
+func volumeAdvice(name string, volumes []corev1.Volume) string {
+	const mostListed = 20
+	if len(volumes) == 0 || len(volumes) > mostListed {
+		return "add it to volumes"
+	}
+	names := make([]string, len(volumes))
+	for i, volume := range volumes {
+		names[i] = volume.Name
+	}
+	return suggest.OneOf(name, names) + ", or add it to volumes"
+}
