@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/usher-operator/usher/config"
+	"github.com/usher-operator/usher/internal/offline"
+	"github.com/usher-operator/usher/internal/platform"
+)
+
+// fileFlags are the flags of every command that reads manifests instead of a cluster.
+type fileFlags struct {
+	kinds     kindSet
+	paths     []string
+	platform  string
+	namespace string
+}
+
+func (f *fileFlags) bind(flags *pflag.FlagSet) {
+	flags.StringArrayVarP(&f.paths, "filename", "f", nil, "a file, a folder (read at any depth) or - for stdin; further `PATH`s may follow")
+	flags.StringVar(&f.platform, "platform", "kubernetes", "the cluster to assume: kubernetes or openshift")
+	flags.StringVarP(&f.namespace, "namespace", "n", "default", "the namespace of objects that name none")
+	f.kinds = allKinds()
+	f.kinds.bindSettings(flags)
+}
+
+// check judges the files of -f and of the command's arguments.
+func (f *fileFlags) check(cmd *cobra.Command, args []string) (*offline.Checker, []*offline.Result, error) {
+	facts, err := platform.Named(f.platform)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--platform: %w", err)
+	}
+	if len(validation.IsDNS1123Label(f.namespace)) > 0 {
+		return nil, nil, fmt.Errorf("--namespace: %q is not a namespace name: use lower-case letters, digits and dashes", f.namespace)
+	}
+	paths := slices.Concat(f.paths, args)
+	if len(paths) == 0 {
+		return nil, nil, errors.New("no input: give -f with a file, a folder, or - for stdin")
+	}
+	inputs, err := offline.Inputs(paths, cmd.InOrStdin())
+	if err != nil {
+		return nil, nil, err
+	}
+	checker := offline.New(f.kinds, config.Files, facts, f.namespace)
+	results, err := checker.Check(cmd.Context(), inputs)
+	if err == nil && len(results) == 0 {
+		// Most often the command before the pipe has failed.
+		err = errors.New("the input holds no objects")
+	}
+	return checker, results, err
+}
+
+// printFindings writes every error and warning, one a line.
+func printFindings(to io.Writer, results []*offline.Result) error {
+	buffered := bufio.NewWriter(to)
+	for _, result := range results {
+		for _, finding := range result.Errors {
+			fmt.Fprintln(buffered, result.Describe("error", finding))
+		}
+		for _, finding := range result.Warnings {
+			fmt.Fprintln(buffered, result.Describe("warning", finding))
+		}
+	}
+	return buffered.Flush()
+}
+
+// printStream prints the findings, and the objects only if all are valid, since half a stream is dangerous to apply.
+func printStream(cmd *cobra.Command, results []*offline.Result, stream []byte) error {
+	if err := printFindings(cmd.ErrOrStderr(), results); err != nil {
+		return err
+	}
+	summary := offline.Summarize(results)
+	if summary.Invalid > 0 || summary.Skipped > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), summary)
+	}
+	if summary.Invalid > 0 {
+		return errInvalid
+	}
+	_, err := cmd.OutOrStdout().Write(stream)
+	return err
+}
+
+// appendDocument adds one document to a YAML stream.
+func appendDocument(stream, document []byte) []byte {
+	if len(stream) > 0 {
+		stream = append(stream, "---\n"...)
+	}
+	return append(stream, document...)
+}
+
+// wantsJSON reads the value of -o, which is json or the word for the form that people read.
+func wantsJSON(output, plain string) (bool, error) {
+	if !strings.EqualFold(output, "json") && !strings.EqualFold(output, plain) {
+		return false, fmt.Errorf("--output: unknown format %q: use %s or json", output, plain)
+	}
+	return strings.EqualFold(output, "json"), nil
+}
+
+func printJSON(to io.Writer, value any) error {
+	encoder := json.NewEncoder(to)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

@@ -1,0 +1,171 @@
+// Package offline gives a cluster's verdict on manifests, and renders them, without a cluster.
+package offline
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/usher-operator/usher/controllers"
+	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/yamlfile"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// Checker stands in for an API server with Usher installed. It is safe for concurrent use.
+type Checker struct {
+	apis      []*api
+	platform  platform.Facts
+	namespace string
+}
+
+// api is one served resource. Its schema is compiled when a document first needs it.
+type api struct {
+	gvk      schema.GroupVersionKind
+	reviewer webhooks.Reviewer
+	// controller is nil for a resource that has no children.
+	controller engine.Controller
+	crd        func() (*crd, error)
+}
+
+// New serves kinds, whose CRDs are at kinds/WORD/GROUP_PLURAL.yaml in manifests.
+// An object that names no namespace is taken to be in namespace.
+func New(kinds []controllers.Kind, manifests fs.FS, facts platform.Facts, namespace string) *Checker {
+	checker := &Checker{platform: facts, namespace: namespace}
+	for _, kind := range kinds {
+		for _, reviewer := range kind.Reviewers {
+			served := &api{gvk: reviewer.GVK(), reviewer: reviewer}
+			served.crd = sync.OnceValues(func() (*crd, error) { return loadCRD(manifests, kind.Name, served.gvk) })
+			if kind.Controller != nil && kind.Controller.GVK() == served.gvk {
+				served.controller = kind.Controller
+			}
+			checker.apis = append(checker.apis, served)
+		}
+	}
+	return checker
+}
+
+func (c *Checker) find(gvk schema.GroupVersionKind) *api {
+	if i := slices.IndexFunc(c.apis, func(served *api) bool { return served.gvk == gvk }); i >= 0 {
+		return c.apis[i]
+	}
+	return nil
+}
+
+// Check judges every document, in parallel, and returns the results in the order of the inputs.
+// An error means that some input could not be judged.
+func (c *Checker) Check(ctx context.Context, inputs []Input) ([]*Result, error) {
+	workers, workCtx := errgroup.WithContext(ctx)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	var batches []*[]*Result
+	var readErr error
+	for _, input := range inputs {
+		parts, err := split(workCtx, input)
+		if _, inText := errors.AsType[*yamlfile.Error](err); inText || errors.Is(err, yamlfile.ErrTooLarge) {
+			batches = append(batches, &[]*Result{unreadable(input, err)})
+		} else if readErr = err; err != nil {
+			break
+		}
+		for _, part := range parts {
+			batch := new([]*Result)
+			batches = append(batches, batch)
+			workers.Go(func() error { return c.checkPart(workCtx, workers, input, part, batch) })
+		}
+	}
+	if err := workers.Wait(); err != nil || readErr != nil {
+		return nil, errors.Join(err, readErr)
+	}
+	var results []*Result
+	for _, batch := range batches {
+		results = append(results, *batch...)
+	}
+	return results, nil
+}
+
+func split(ctx context.Context, input Input) ([]yamlfile.Part, error) {
+	data, err := input.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return yamlfile.Split(data)
+}
+
+func (c *Checker) checkPart(ctx context.Context, workers *errgroup.Group, input Input, part yamlfile.Part, batch *[]*Result) error {
+	documents, err := part.Parse()
+	if err != nil {
+		*batch = []*Result{unreadable(input, err)}
+	}
+	for _, document := range documents {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		result := &Result{File: input.Name, Line: document.Line("")}
+		*batch = append(*batch, result)
+		check := func() error {
+			if err := c.checkDocument(ctx, input, document, result); err != nil {
+				return fmt.Errorf("%s:%d: %w", result.File, result.Line, err)
+			}
+			return nil
+		}
+		// Idle workers share the items of a List.
+		if len(documents) > 1 && workers.TryGo(check) {
+			continue
+		}
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func unreadable(input Input, err error) *Result {
+	finding := Finding{Line: 1, Message: err.Error()}
+	if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+		finding = Finding{Line: fault.Line, Message: fault.Err.Error()}
+	}
+	if input.inFolder && errors.Is(err, yamlfile.ErrNotObject) {
+		return &Result{File: input.Name, Line: finding.Line, Skipped: true}
+	}
+	return &Result{File: input.Name, Line: finding.Line, Errors: []Finding{finding}}
+}
+
+func (c *Checker) checkDocument(ctx context.Context, input Input, document yamlfile.Document, result *Result) error {
+	obj := &unstructured.Unstructured{Object: document.Object}
+	result.APIVersion, result.Kind = obj.GetAPIVersion(), obj.GetKind()
+
+	var report webhooks.Report
+	var err error
+	if served := c.find(result.GVK()); served != nil {
+		for _, duplicate := range document.Duplicates() {
+			result.Errors = append(result.Errors, Finding{
+				Line: duplicate.Line, Field: duplicate.Path,
+				Message: fmt.Sprintf("this key is also on line %d, whose value would be lost: keep one of the two", duplicate.EarlierLine),
+			})
+		}
+		result.Object, err = c.create(ctx, served, obj, &report)
+	} else if c.checkType(obj, input.inFolder, &report); !report.Failed() {
+		result.Skipped = true
+		result.Object, err = json.Marshal(obj.Object)
+	}
+	result.Namespace, result.Name = obj.GetNamespace(), obj.GetName()
+
+	for _, failure := range report.Errors {
+		result.Errors = append(result.Errors, Finding{Line: document.Line(failure.Field), Field: failure.Field, Message: failure.ErrorBody()})
+	}
+	for _, warning := range report.Warnings {
+		result.Warnings = append(result.Warnings, Finding{Line: document.Line(warning.Field), Field: warning.Field, Message: warning.Message})
+	}
+	sortFindings(result.Errors)
+	sortFindings(result.Warnings)
+	return err
+}

@@ -1,0 +1,109 @@
+package offline
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// create takes obj through the steps of a create request, and returns what would be stored.
+// Unlike the API server it goes on after a step that fails, so that one run shows every error.
+func (c *Checker) create(ctx context.Context, served *api, obj *unstructured.Unstructured, report *webhooks.Report) ([]byte, error) {
+	definition, err := served.crd()
+	if err != nil {
+		return nil, err
+	}
+	delete(obj.Object, "status")
+	if err := checkMetadata(obj, definition.namespaced, c.namespace, report); err != nil {
+		return nil, err
+	}
+	for _, path := range definition.coerce(obj.Object) {
+		report.Forbidden(field.NewPath(path), "unknown field: %s", fixUnknown(definition.structure, path))
+	}
+
+	verdict, broken, err := c.admit(ctx, served, definition, obj)
+	if err != nil {
+		return nil, err
+	}
+	// One value of the wrong type hides the whole object from admission, so try again without those.
+	if mistyped := removeMistyped(obj.Object, broken); len(mistyped) > 0 {
+		report.Add(mistyped...)
+		if verdict, broken, err = c.admit(ctx, served, definition, obj); err != nil {
+			return nil, err
+		}
+	}
+	addUnreported(report, verdict.Errors)
+	addUnreported(report, broken)
+	report.Warnings = slices.Concat(report.Warnings, verdict.Rewrites, verdict.Warnings)
+	return json.Marshal(obj.Object)
+}
+
+// admit runs the webhooks and then the schema, which thus sees normalised values.
+func (c *Checker) admit(ctx context.Context, served *api, definition *crd, obj *unstructured.Unstructured) (webhooks.Verdict, field.ErrorList, error) {
+	verdict, err := c.review(served, obj)
+	if err != nil {
+		return verdict, nil, err
+	}
+	definition.coerce(obj.Object)
+	return verdict, explain(definition.validate(ctx, obj.Object), obj.Object), nil
+}
+
+// review asks admission and applies its patch to obj.
+func (c *Checker) review(served *api, obj *unstructured.Unstructured) (webhooks.Verdict, error) {
+	sent, err := json.Marshal(obj.Object)
+	if err != nil {
+		return webhooks.Verdict{}, err
+	}
+	verdict, err := served.reviewer.Review(webhooks.Request{Object: sent, Platform: c.platform, Offline: true})
+	if err != nil || len(verdict.Patch) == 0 {
+		return verdict, err
+	}
+	if obj.Object, err = patched(sent, verdict); err != nil {
+		return verdict, fmt.Errorf("applying admission's patch: %w", err)
+	}
+	return verdict, nil
+}
+
+func patched(sent []byte, verdict webhooks.Verdict) (map[string]any, error) {
+	encoded, err := json.Marshal(verdict.Patch)
+	if err != nil {
+		return nil, err
+	}
+	patch, err := jsonpatch.DecodePatch(encoded)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := patch.Apply(sent)
+	if err != nil {
+		return nil, err
+	}
+	var object map[string]any
+	err = utiljson.Unmarshal(stored, &object)
+	return object, err
+}
+
+// addUnreported leaves out errors in a field that an earlier step refused, or below one of the wrong type.
+func addUnreported(report *webhooks.Report, errs field.ErrorList) {
+	reported := map[string]bool{}
+	for _, err := range report.Errors {
+		reported[dotted(err.Field)] = reported[dotted(err.Field)] || err.Type == field.ErrorTypeTypeInvalid
+	}
+	for _, err := range errs {
+		path := dotted(err.Field)
+		_, known := reported[path]
+		for parent := range parents(path) {
+			known = known || reported[parent]
+		}
+		if !known {
+			report.Add(err)
+		}
+	}
+}

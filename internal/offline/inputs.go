@@ -1,0 +1,117 @@
+package offline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/usher-operator/usher/internal/yamlfile"
+)
+
+// Input is one file to check.
+type Input struct {
+	Name string
+	read func(context.Context) ([]byte, error)
+	// inFolder marks a file that nobody named, and that may well be no manifest.
+	inFolder bool
+}
+
+// Text is an input that is already in memory.
+func Text(name string, data []byte) Input {
+	return Input{Name: name, read: func(context.Context) ([]byte, error) { return data, nil }}
+}
+
+// Inputs expands paths, each a file, a folder or "-" for stdin. A file that is named twice counts once.
+func Inputs(paths []string, stdin io.Reader) ([]Input, error) {
+	var inputs []Input
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, err := expand(path, stdin)
+		if err != nil {
+			return nil, err
+		}
+		for _, input := range found {
+			if name := filepath.Clean(input.Name); !seen[name] {
+				seen[name] = true
+				inputs = append(inputs, input)
+			}
+		}
+	}
+	return inputs, nil
+}
+
+func expand(path string, stdin io.Reader) ([]Input, error) {
+	if path == "-" {
+		return []Input{stream("<stdin>", stdin)}, nil
+	}
+	if strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://") {
+		return nil, errors.New("a URL cannot be read offline: download it first, or pipe it to -f -")
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return folder(path)
+	}
+	return []Input{file(path, false)}, nil
+}
+
+// folder lists the YAML and JSON files at any depth, but nothing hidden, such as .git.
+func folder(root string) ([]Input, error) {
+	var inputs []Input
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return fmt.Errorf("reading the folder %s: %w", root, err)
+		}
+		hidden := path != "." && strings.HasPrefix(entry.Name(), ".")
+		manifest := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+		switch {
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case manifest && !hidden && !entry.IsDir():
+			inputs = append(inputs, file(filepath.Join(root, path), true))
+		}
+		return nil
+	})
+	if err == nil && len(inputs) == 0 {
+		err = fmt.Errorf("the folder %s holds no .yaml, .yml or .json file", root)
+	}
+	return inputs, err
+}
+
+func file(path string, inFolder bool) Input {
+	return Input{Name: path, inFolder: inFolder, read: func(context.Context) ([]byte, error) {
+		opened, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer opened.Close()
+		return yamlfile.Read(opened)
+	}}
+}
+
+// stream reads in the background, so that Ctrl-C ends the wait for a terminal.
+func stream(name string, reader io.Reader) Input {
+	return Input{Name: name, read: func(ctx context.Context) ([]byte, error) {
+		var data []byte
+		done := make(chan error, 1)
+		go func() {
+			var err error
+			data, err = yamlfile.Read(reader)
+			done <- err
+		}()
+		select {
+		case err := <-done:
+			return data, err
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}}
+}

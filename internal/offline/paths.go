@@ -1,0 +1,59 @@
+package offline
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+)
+
+var pathSteps = strings.NewReplacer("[", ".", "]", "")
+
+// dotted spells a[0].b[c] as a.0.b.c, since validators differ in how they write a map's key.
+func dotted(path string) string {
+	return pathSteps.Replace(path)
+}
+
+// parents yields a and a.b for a.b.c.
+func parents(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range len(path) {
+			if path[i] == '.' && !yield(path[:i]) {
+				return
+			}
+		}
+	}
+}
+
+// place is where a value stands: in a map or in a list.
+type place struct {
+	value any
+	// remove takes the value out of a map. An item of a list stays, so that the others keep their paths.
+	remove func() bool
+}
+
+// locate follows a dotted path, whose keys may themselves hold dots.
+func locate(tree any, path string) (place, bool) {
+	for step := range parents(path + ".") {
+		found, ok := child(tree, step)
+		if ok && len(step) < len(path) {
+			found, ok = locate(found.value, path[len(step)+1:])
+		}
+		if ok {
+			return found, true
+		}
+	}
+	return place{}, false
+}
+
+func child(tree any, step string) (place, bool) {
+	switch tree := tree.(type) {
+	case map[string]any:
+		value, ok := tree[step]
+		return place{value, func() bool { delete(tree, step); return true }}, ok
+	case []any:
+		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(tree) {
+			return place{tree[index], func() bool { return false }}, true
+		}
+	}
+	return place{}, false
+}

@@ -1,0 +1,57 @@
+package offline
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/usher-operator/usher/controllers/engine"
+)
+
+// Children returns what the controller would create for a valid result, in the order of applying.
+func (c *Checker) Children(ctx context.Context, result *Result, world engine.World) ([]*unstructured.Unstructured, error) {
+	served := c.find(result.GVK())
+	if served == nil || served.controller == nil {
+		return nil, nil
+	}
+	return served.controller.Preview(ctx, result.Object, world)
+}
+
+// Render passes each child of each valid result to emit. What would stall a resource in a
+// cluster becomes an error of its result, and a child that two resources share a warning.
+func (c *Checker) Render(ctx context.Context, results []*Result, emit func(*unstructured.Unstructured) error) error {
+	type identity struct {
+		kind            schema.GroupKind
+		namespace, name string
+	}
+	owners := map[identity]*Result{}
+	world := c.World(results)
+	for _, result := range results {
+		if len(result.Errors) > 0 {
+			continue
+		}
+		children, err := c.Children(ctx, result, world)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			result.Errors = append(result.Errors, Finding{Line: result.Line, Message: "cannot be rendered from these files: " + err.Error()})
+		}
+		for _, child := range children {
+			id := identity{child.GroupVersionKind().GroupKind(), child.GetNamespace(), child.GetName()}
+			if first := owners[id]; first == nil {
+				owners[id] = result
+			} else if first.Kind != result.Kind || first.Namespace != result.Namespace || first.Name != result.Name {
+				result.Warnings = append(result.Warnings, Finding{Line: result.Line, Message: fmt.Sprintf(
+					"its %s %q is also a child of the %s at %s:%d, and only one can own it: rename one of the two",
+					child.GetKind(), child.GetName(), first.Kind, first.File, first.Line)})
+			}
+			if err := emit(child); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

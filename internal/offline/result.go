@@ -1,0 +1,84 @@
+package offline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Finding is one error or warning.
+type Finding struct {
+	Line int `json:"line"`
+	// Field is a path such as spec.storage.type. It is empty for a fault in the file's text.
+	Field   string `json:"field,omitempty"`
+	Message string `json:"message"`
+}
+
+// Result is the verdict on one document. Its JSON is what -o json prints.
+type Result struct {
+	File       string    `json:"file"`
+	Line       int       `json:"line"`
+	APIVersion string    `json:"apiVersion,omitempty"`
+	Kind       string    `json:"kind,omitempty"`
+	Namespace  string    `json:"namespace,omitempty"`
+	Name       string    `json:"name,omitempty"`
+	Errors     []Finding `json:"errors,omitempty"`
+	Warnings   []Finding `json:"warnings,omitempty"`
+
+	// Skipped marks a document that is none of Usher's kinds.
+	Skipped bool `json:"-"`
+	// Object is the JSON that a cluster would store. It is complete only without errors.
+	Object []byte `json:"-"`
+}
+
+// GVK names the document's kind.
+func (r *Result) GVK() schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
+}
+
+// Describe writes a finding in the form that editors and CI logs link to its line.
+func (r *Result) Describe(severity string, finding Finding) string {
+	text := fmt.Sprintf("%s:%d: %s: ", r.File, finding.Line, severity)
+	if r.Kind != "" && r.Name != "" {
+		text += fmt.Sprintf("%s %q: ", r.Kind, r.Name)
+	}
+	if finding.Field != "" {
+		text += finding.Field + ": "
+	}
+	return text + finding.Message
+}
+
+func sortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Field, b.Field))
+	})
+}
+
+// Summary counts documents.
+type Summary struct {
+	Valid   int `json:"valid"`
+	Invalid int `json:"invalid"`
+	Skipped int `json:"skipped"`
+}
+
+// Summarize counts the results by verdict.
+func Summarize(results []*Result) Summary {
+	var summary Summary
+	for _, result := range results {
+		switch {
+		case result.Skipped:
+			summary.Skipped++
+		case len(result.Errors) > 0:
+			summary.Invalid++
+		default:
+			summary.Valid++
+		}
+	}
+	return summary
+}
+
+func (s Summary) String() string {
+	return fmt.Sprintf("%d valid, %d invalid, %d skipped (other kinds)", s.Valid, s.Invalid, s.Skipped)
+}
