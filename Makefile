@@ -7,7 +7,7 @@ export CGO_ENABLED := 0
 
 # Every Go module that holds Usher's own code.
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod hack/go.mod e2e/go.mod))
-GENERATED := api config charts schemas
+GENERATED := api config schemas
 
 include $(wildcard hack/make/*.mk)
 

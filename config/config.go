@@ -21,5 +21,5 @@ import "embed"
 
 // Files has one folder for each base. kinds/WORD holds a kind's CRDs, as GROUP_PLURAL.yaml, with its roles and webhooks.
 //
-//go:embed kinds rbac
+//go:embed certmanager kinds manager rbac selfsigned
 var Files embed.FS

@@ -1,5 +1,5 @@
 // Generate writes everything that follows from the markers in Usher's source:
-// deepcopy functions, and each kind's CRDs, roles and webhooks in config/kinds.
+// deepcopy functions, each kind's CRDs, roles and webhooks in config/kinds, and its JSON Schemas.
 //
 // Run it from the repository's root, as make generate does. Its arguments are
 // --kinds words; with none it does every kind, and the files that kinds share.
@@ -70,6 +70,9 @@ func generateKind(word string) error {
 	}
 	for _, crd := range found.crds {
 		if err := checkSize(crd); err != nil {
+			return err
+		}
+		if err := writeSchemas(crd); err != nil {
 			return err
 		}
 		files[crd.Spec.Group+"_"+crd.Spec.Names.Plural+".yaml"] = []any{crd}
