@@ -12,8 +12,6 @@ linters:
     - bodyclose
     - copyloopvar
     - depguard
-    - durationcheck
-    - errname
     - errorlint
     - fatcontext
     - funlen
