@@ -15,6 +15,8 @@ type Controller interface {
 	// Preview returns the children of the resource in raw, in the order
 	// of applying, without the marks and owner references that a cluster adds.
 	Preview(ctx context.Context, raw []byte, world World) ([]*unstructured.Unstructured, error)
+
+	setup(*engine) error
 }
 
 // GVK implements Controller.
@@ -41,6 +43,9 @@ func (k *Kind[T, S, F]) Preview(ctx context.Context, raw []byte, world World) ([
 		child, err := object.Unstructured()
 		if err != nil {
 			return nil, fmt.Errorf("rendering %s: %w", obj.GetName(), err)
+		}
+		if err := prepareForApply(child); err != nil {
+			return nil, fmt.Errorf("rendering %s %s: %w", child.GetKind(), child.GetName(), err)
 		}
 		children = append(children, child)
 	}

@@ -17,6 +17,8 @@ type Plan struct {
 	Incomplete string
 	// NoPrune leaves children that are no longer rendered in place, and in the inventory.
 	NoPrune bool
+	// Revision, such as a package's version, is named in the Ready condition and in Events.
+	Revision string
 }
 
 // Stage is a group of objects, applied in order. A failed object does not stop the others.
@@ -36,8 +38,11 @@ type Object struct {
 	// CreateOnce never updates the object. One that someone else made counts as done and is never pruned.
 	CreateOnce bool
 	// RunOnce marks a Job that is never updated, is ready only once it has finished,
-	// and is not made again after that. A failed one runs again once its manifest changes.
+	// and is not made again after that. An unfinished one is replaced when its manifest changes.
 	RunOnce bool
+	// Task says what a RunOnce Job achieves, such as the indices that it creates.
+	// When it changes, even a finished Job runs again.
+	Task string
 	// Keep never prunes the object. It still goes when its owner is deleted.
 	Keep bool
 	// Recreate deletes and recreates the object when a valid edit changes an immutable field.

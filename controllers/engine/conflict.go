@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	"github.com/usher-operator/usher/controllers/engine/plan"
+)
+
+// leavesAlone reports whether child exists, is someone else's, and is fine as it is.
+func (p *pass) leavesAlone(child *desired) bool {
+	return child.live != nil && !p.owns(child.live) && (child.CreateOnce || child.live.ignored && p.delegated())
+}
+
+// checkName refuses a child whose name is held by an object that this resource may not take.
+func (p *pass) checkName(ctx context.Context, child *desired) error {
+	live := child.live
+	if live == nil || p.owns(live) || p.leavesAlone(child) {
+		return nil
+	}
+	claimed, err := p.claimedByAnother(ctx, live)
+	if err != nil || child.Adopt && !claimed {
+		return err
+	}
+
+	if !p.delegated() {
+		holders, err := p.follow(ctx, subject{ref: child.ref, presenceOnly: true})
+		if err != nil {
+			return err
+		}
+		// It may have gone before the watch began.
+		p.again = p.again || len(holders) == 0
+	}
+	if claimed {
+		return plan.Stall(commonv1.ReasonNameConflict, "%s belongs to %s: rename one of the two", child.ref, live.owner)
+	}
+	return plan.Stall(commonv1.ReasonNameConflict, "%s already exists and Usher did not make it: delete it, or use another name", child.ref)
+}
+
+// claimedByAnother reports whether live carries the marks of a resource that may still exist.
+func (p *pass) claimedByAnother(ctx context.Context, live *observed) (bool, error) {
+	if live.owner.kind != p.owner.kind || !p.engine.serves(live.owner.Namespace) {
+		return live.owner != ownerID{}, nil
+	}
+	other, err := p.parents.get(ctx, live.owner.NamespacedName)
+	return other != nil, err
+}
+
+func isNameConflict(err error) bool {
+	halt, ok := errors.AsType[*plan.Halt](err)
+	return ok && halt.Reason == commonv1.ReasonNameConflict
+}

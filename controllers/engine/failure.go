@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	"github.com/usher-operator/usher/controllers/engine/plan"
+)
+
+// failure is an error that is retried, with the reason that the conditions give for it.
+// Its message is safe for a status, an Event and a log.
+type failure struct {
+	reason, message string
+	// permanent is true if the same request would fail again until someone acts.
+	permanent bool
+}
+
+func (f *failure) Error() string {
+	return f.message
+}
+
+// failed gives err a reason, unless it is nil or has one.
+func failed(reason string, err error) error {
+	if err == nil || hasReason(err) {
+		return err
+	}
+	return &failure{reason: reason, message: err.Error()}
+}
+
+func hasReason(err error) bool {
+	_, halt := errors.AsType[*plan.Halt](err)
+	_, fails := errors.AsType[*failure](err)
+	return halt || fails
+}
+
+// childFailure describes a failed request about a child without repeating what was sent.
+func childFailure(reason string, child ref, err error) error {
+	if hasReason(err) {
+		return err
+	}
+	// The server answers 500 to a manifest that does not fit its schema.
+	misfit := strings.Contains(err.Error(), "failed to create typed patch object")
+	detail := err.Error()
+	switch causes := causesOf(err); {
+	case len(causes) > 0:
+		details := make([]string, len(causes))
+		for i, cause := range causes {
+			details[i] = strings.TrimPrefix(cause.Field+": ", ": ") + withoutValue(cause)
+		}
+		detail = enumerate(details, "; ")
+	case child.kind == secretKind && (misfit || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)):
+		detail = "the API server cannot read it: check that it has only a Secret's fields and that data holds base64 text"
+	}
+	return &failure{
+		reason:    reason,
+		message:   fmt.Sprintf("%s: %s", child, detail),
+		permanent: misfit || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err),
+	}
+}
+
+// withoutValue drops a value that is a whole structure: for a pod template it would include every variable.
+func withoutValue(cause metav1.StatusCause) string {
+	value, ok := strings.CutPrefix(cause.Message, "Invalid value: ")
+	if !ok || !strings.Contains(value, "{") || strings.HasPrefix(value, `"`) {
+		return cause.Message
+	}
+	end := max(strings.LastIndex(value, "}: "), strings.LastIndex(value, "]: "))
+	if end < 0 {
+		return "invalid value"
+	}
+	return value[end+len("}: "):]
+}
+
+// invalidSpec names fields and fixes but no values, since more people can read a status or an Event than wrote the spec.
+func invalidSpec(errs field.ErrorList) error {
+	lines := make([]string, len(errs))
+	for i, err := range errs {
+		lines[i] = err.Field + ": " + err.Detail
+	}
+	return plan.Stall(commonv1.ReasonInvalidSpec, "%s", enumerate(lines, "; "))
+}
+
+// enumerate joins the first few items and counts the rest.
+func enumerate(items []string, separator string) string {
+	const most = 10
+	if len(items) <= most {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:most], separator), separator, len(items)-most)
+}
+
+// clip keeps text within a size limit of the API.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len("...")], "") + "..."
+}

@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/csaupgrade"
+	"k8s.io/client-go/util/retry"
+)
+
+const (
+	// replicasManager holds spec.replicas after Usher has stopped setting it, until an autoscaler takes it.
+	replicasManager = "usher-replicas"
+	// untrackedManager is the server's name for whoever wrote an object before its fields were tracked.
+	untrackedManager = "before-first-apply"
+)
+
+func isUpdate(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Operation == metav1.ManagedFieldsOperationUpdate
+}
+
+// absorb merges the fields of the matching managers into Usher's own. A forced
+// apply alone would leave in place every field of theirs that it does not name.
+func (p *pass) absorb(ctx context.Context, child *desired, match func(metav1.ManagedFieldsEntry) bool) error {
+	// Controllers write to a live workload all the time.
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		live, err := p.fetchWhole(ctx, child.ref)
+		if err != nil {
+			return err
+		}
+		if live.GetUID() != child.live.UID {
+			return errors.New("it was replaced by another object while Usher took it over")
+		}
+		entries, managers := live.GetManagedFields(), sets.New[string]()
+		for i, entry := range entries {
+			if ours := entry.Manager == FieldManager && !isUpdate(entry); entry.Subresource == "" && !ours && match(entry) {
+				managers.Insert(entry.Manager)
+				// csaupgrade merges only entries of this operation.
+				entries[i].Operation = metav1.ManagedFieldsOperationUpdate
+			}
+		}
+		if managers.Len() == 0 {
+			return nil
+		}
+		live.SetManagedFields(entries)
+		if err := csaupgrade.UpgradeManagedFields(live, managers, FieldManager); err != nil {
+			return err
+		}
+		updated, err := p.patch(ctx, child.ref, types.JSONPatchType, []patchOperation{
+			{"replace", "/metadata/resourceVersion", live.GetResourceVersion()},
+			{"replace", "/metadata/managedFields", live.GetManagedFields()},
+		}, metav1.PatchOptions{FieldManager: FieldManager})
+		if err == nil {
+			child.live = updated
+		}
+		return err
+	})
+}
+
+// releaseReplicas keeps the live count when a render stops setting it. Dropping a
+// field that nobody else owns would reset it, and scale the workload to one pod.
+func (p *pass) releaseReplicas(ctx context.Context, child *desired) error {
+	if _, rendered, _ := unstructured.NestedFieldNoCopy(child.content.Object, "spec", "replicas"); rendered || child.live.replicas == nil {
+		return nil
+	}
+	_, err := p.send(ctx, child.ref, child.withSpecField("replicas", *child.live.replicas), replicasManager, false)
+	if apierrors.IsConflict(err) {
+		// Someone has scaled it since, and so owns the field.
+		return nil
+	}
+	return err
+}
+
+// withSpecField is an apply configuration of the live child that holds one field.
+func (d *desired) withSpecField(name string, value any) *unstructured.Unstructured {
+	partial := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{name: value}}}
+	partial.SetGroupVersionKind(d.ref.gvk())
+	partial.SetNamespace(d.ref.Namespace)
+	partial.SetName(d.ref.Name)
+	partial.SetUID(d.live.UID)
+	return partial
+}
+
+func (p *pass) fetchWhole(ctx context.Context, what ref) (*unstructured.Unstructured, error) {
+	resource, err := p.resource(what)
+	if err != nil {
+		return nil, err
+	}
+	return resource.GetWhole(ctx, what.Name)
+}

@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// FieldManager is the name under which Usher writes.
+const FieldManager = "usher"
+
+// The marks on every child.
+const (
+	// ownerKindLabel is what the watches select by. Names do not fit in a label value.
+	ownerKindLabel  = "usher.dev/owner-kind"
+	ownerAnnotation = "usher.dev/owner"
+	// hashAnnotation is on the child, not in the inventory, so that it changes in the same write as the child.
+	hashAnnotation = "usher.dev/hash"
+	taskAnnotation = "usher.dev/task"
+)
+
+// ownerID names a resource. It has no UID, so that a resource restored from a backup finds its children.
+type ownerID struct {
+	// kind is in lower case.
+	kind string
+	types.NamespacedName
+}
+
+func (o ownerID) String() string {
+	return o.kind + " " + o.annotation()
+}
+
+func (o ownerID) annotation() string {
+	return strings.TrimPrefix(o.NamespacedName.String(), "/")
+}
+
+// ownerOf reads the marks of a child. It returns the zero value unless both are there.
+func ownerOf(labels, annotations map[string]string) ownerID {
+	kind, name := labels[ownerKindLabel], annotations[ownerAnnotation]
+	if kind == "" || name == "" {
+		return ownerID{}
+	}
+	owner := ownerID{kind: kind, NamespacedName: types.NamespacedName{Name: name}}
+	if namespace, name, ok := strings.Cut(name, "/"); ok {
+		owner.Namespace, owner.Name = namespace, name
+	}
+	return owner
+}
+
+func setLabel(obj metav1.Object, key, value string) {
+	obj.SetLabels(withEntry(obj.GetLabels(), key, value))
+}
+
+func setAnnotation(obj metav1.Object, key, value string) {
+	obj.SetAnnotations(withEntry(obj.GetAnnotations(), key, value))
+}
+
+func withEntry(entries map[string]string, key, value string) map[string]string {
+	if entries == nil {
+		entries = map[string]string{}
+	}
+	entries[key] = value
+	return entries
+}
+
+// shortHash has 96 bits, which keeps an inventory entry near 150 bytes.
+func shortHash(content []byte) string {
+	sum := sha256.Sum256(content)
+	return base64.RawURLEncoding.EncodeToString(sum[:12])
+}

@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	"github.com/usher-operator/usher/internal/platform"
+)
+
+// observed is all that the engine keeps of a live object: a few hundred bytes,
+// whatever its size. It is never changed once made.
+type observed struct {
+	// ObjectMeta has only the name, namespace, UID and resource version.
+	metav1.ObjectMeta
+	ref ref
+	traits
+
+	selector map[string]string
+	// updaters are the field managers that wrote to it other than by server-side apply.
+	updaters []string
+	// replicas is spec.replicas if Usher owns that field.
+	replicas *int64
+}
+
+// traits are the parts of an observed object whose change calls for a pass.
+type traits struct {
+	owner         ownerID
+	controllerUID string
+	// hash and task are what Usher last applied. fields is a hash of the fields that it still owns,
+	// or empty if it owns none: whoever changes a field takes it out of Usher's managedFields entry.
+	hash, task, fields string
+	host               string
+	health             health
+
+	deleting, ignored, protected bool
+}
+
+// observe condenses obj, which is whole if its kind has a health and otherwise may be metadata only.
+func observe(kind schema.GroupVersionKind, obj metav1.Object) *observed {
+	if already, ok := obj.(*observed); ok {
+		return already
+	}
+	annotations := obj.GetAnnotations()
+	_, ignored := annotations[commonv1.IgnoreAnnotation]
+	live := &observed{
+		ObjectMeta: metav1.ObjectMeta{Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID(), ResourceVersion: obj.GetResourceVersion()},
+		ref:        newRef(kind, obj.GetNamespace(), obj.GetName()),
+		traits: traits{
+			owner:     ownerOf(obj.GetLabels(), annotations),
+			hash:      annotations[hashAnnotation],
+			task:      annotations[taskAnnotation],
+			health:    health{ready: true},
+			deleting:  obj.GetDeletionTimestamp() != nil,
+			ignored:   ignored,
+			protected: isProtected(kind.GroupKind(), annotations),
+		},
+	}
+	if controller := metav1.GetControllerOfNoCopy(obj); controller != nil {
+		live.controllerUID = string(controller.UID)
+	}
+	owned := live.readManagers(obj.GetManagedFields())
+	if whole, ok := obj.(*unstructured.Unstructured); ok {
+		live.readContent(whole, owned)
+	}
+	return live
+}
+
+// readManagers returns the fields that Usher owns, as JSON.
+func (o *observed) readManagers(entries []metav1.ManagedFieldsEntry) (owned string) {
+	for _, entry := range entries {
+		switch {
+		case entry.Subresource != "" || entry.FieldsV1 == nil:
+		case entry.Operation == metav1.ManagedFieldsOperationUpdate:
+			o.updaters = append(o.updaters, entry.Manager)
+		case entry.Manager == FieldManager:
+			owned = entry.FieldsV1.GetRawString()
+			o.fields = shortHash([]byte(owned))
+		}
+	}
+	return owned
+}
+
+func (o *observed) readContent(obj *unstructured.Unstructured, owned string) {
+	o.health = healthOf(o.ref.kind, obj)
+	switch o.ref.kind {
+	case platform.Route.GroupKind():
+		o.host, _, _ = unstructured.NestedString(obj.Object, "spec", "host")
+	case deploymentKind, daemonSetKind, statefulSetKind:
+		o.selector, _, _ = unstructured.NestedStringMap(obj.Object, "spec", "selector", "matchLabels")
+		if replicas, found, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas"); found && strings.Contains(owned, `"f:replicas"`) {
+			o.replicas = &replicas
+		}
+	}
+}
+
+// isProtected reports whether an object holds data, or is marked, so that Usher must never delete it.
+func isProtected(kind schema.GroupKind, annotations map[string]string) bool {
+	return kind == volumeKind || kind == volumeClaimKind || strings.EqualFold(annotations[commonv1.PruneAnnotation], "false")
+}
+
+func (o *observed) updatedBy(managers []string) bool {
+	return slices.ContainsFunc(o.updaters, func(updater string) bool { return slices.Contains(managers, updater) })
+}
+
+// newer reports whether resource version a is after b. If they cannot be compared, a is trusted.
+func newer(a, b string) bool {
+	order, err := resourceversion.CompareResourceVersion(a, b)
+	return order > 0 || err != nil && a != b
+}

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// The Kubernetes kinds that the engine treats specially.
+var (
+	configMapKind      = schema.GroupKind{Kind: "ConfigMap"}
+	secretKind         = schema.GroupKind{Kind: "Secret"}
+	namespaceKind      = schema.GroupKind{Kind: "Namespace"}
+	serviceAccountKind = schema.GroupKind{Kind: "ServiceAccount"}
+	volumeKind         = schema.GroupKind{Kind: "PersistentVolume"}
+	volumeClaimKind    = schema.GroupKind{Kind: "PersistentVolumeClaim"}
+	deploymentKind     = schema.GroupKind{Group: "apps", Kind: "Deployment"}
+	daemonSetKind      = schema.GroupKind{Group: "apps", Kind: "DaemonSet"}
+	statefulSetKind    = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
+	jobKind            = schema.GroupKind{Group: "batch", Kind: "Job"}
+	crdKind            = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+
+	clusterRoleKind        = schema.GroupKind{Group: rbacGroup, Kind: "ClusterRole"}
+	roleBindingKind        = schema.GroupKind{Group: rbacGroup, Kind: "RoleBinding"}
+	clusterRoleBindingKind = schema.GroupKind{Group: rbacGroup, Kind: "ClusterRoleBinding"}
+)
+
+const rbacGroup = "rbac.authorization.k8s.io"
+
+// objectID identifies an object, whichever API version it is read through.
+type objectID struct {
+	kind schema.GroupKind
+	types.NamespacedName
+}
+
+func (id objectID) String() string {
+	return id.kind.Kind + " " + strings.TrimPrefix(id.NamespacedName.String(), "/")
+}
+
+// ref is an objectID with the version to use for requests.
+type ref struct {
+	objectID
+	version string
+}
+
+func newRef(kind schema.GroupVersionKind, namespace, name string) ref {
+	return ref{objectID{kind.GroupKind(), types.NamespacedName{Namespace: namespace, Name: name}}, kind.Version}
+}
+
+func (r ref) gvk() schema.GroupVersionKind {
+	return r.kind.WithVersion(r.version)
+}
+
+// inventoryID is the stored form of r. The name comes last because it alone may hold spaces.
+func (r ref) inventoryID() string {
+	return strings.Join([]string{r.gvk().GroupVersion().String(), r.kind.Kind, r.Namespace, r.Name}, " ")
+}
+
+func parseInventoryID(id string) (ref, error) {
+	parts := strings.SplitN(id, " ", 4)
+	if len(parts) != 4 || parts[3] == "" {
+		return ref{}, fmt.Errorf("inventory entry %q is not apiVersion, kind, namespace and name", id)
+	}
+	return newRef(schema.FromAPIVersionAndKind(parts[0], parts[1]), parts[2], parts[3]), nil
+}

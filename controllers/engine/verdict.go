@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	"github.com/usher-operator/usher/controllers/engine/plan"
+)
+
+// verdict is how a pass ended, in the terms of the conditions.
+type verdict struct {
+	state           State
+	reason, message string
+	// retry is the error to try again for, if any.
+	retry error
+}
+
+func (p *pass) judge(err error) verdict {
+	if err != nil {
+		return judgeErrors(flatten(err))
+	}
+	var waiting, failures, hints []string
+	for _, child := range p.unready {
+		if child.failure != "" {
+			failures = append(failures, child.id.String()+": "+child.failure)
+		}
+		if child.hint != "" && !slices.Contains(hints, child.hint) {
+			hints = append(hints, child.hint)
+		}
+		waiting = append(waiting, child.id.String())
+	}
+	withHints := func(message string) string { return strings.Join(append([]string{message}, hints...), ". ") }
+	switch {
+	case len(failures) > 0:
+		return verdict{state: Stalled, reason: commonv1.ReasonChildFailed, message: withHints(enumerate(failures, "; "))}
+	case len(waiting) > 0:
+		return verdict{state: Progressing, reason: commonv1.ReasonProgressing, message: withHints("Not all of these are ready yet: " + enumerate(waiting, ", "))}
+	case p.incomplete != "":
+		return verdict{state: Progressing, reason: commonv1.ReasonProgressing, message: p.incomplete}
+	}
+	message := fmt.Sprintf("%d of %[1]d objects ready", len(p.rendered))
+	if p.revision != "" {
+		message += " at " + p.revision
+	}
+	return verdict{state: Ready, reason: commonv1.ReasonReady, message: message}
+}
+
+// judgeErrors takes the state and reason of the gravest error, and the messages of all.
+func judgeErrors(errs []error) verdict {
+	v := verdict{state: Waiting}
+	var messages []string
+	for _, err := range errs {
+		state, reason := Failing, commonv1.ReasonApplyFailed
+		if halt, ok := errors.AsType[*plan.Halt](err); ok {
+			state, reason = Waiting, halt.Reason
+			if halt.Stalled {
+				state = Stalled
+			}
+		} else {
+			v.retry = errors.Join(v.retry, err)
+		}
+		if fail, ok := errors.AsType[*failure](err); ok {
+			if reason = fail.reason; fail.permanent {
+				state = Stalled
+			}
+		}
+		if v.reason == "" || state > v.state {
+			v.state, v.reason = state, reason
+		}
+		messages = append(messages, err.Error())
+	}
+	v.message = enumerate(messages, "; ")
+	return v
+}
+
+func flatten(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // only a join itself is taken apart
+	if !ok {
+		return []error{err}
+	}
+	var errs []error
+	for _, inner := range joined.Unwrap() {
+		errs = append(errs, flatten(inner)...)
+	}
+	return errs
+}

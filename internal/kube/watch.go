@@ -1,0 +1,138 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+)
+
+const (
+	// syncTimeout bounds the wait for a first list, which holds up a worker.
+	syncTimeout = 30 * time.Second
+	// watchLifetime keeps an idle operator quiet; HTTP/2 pings still find a dead connection.
+	watchLifetime = time.Hour
+)
+
+// WatchOptions say what a Watch selects, keeps and tells.
+type WatchOptions struct {
+	Labels, Fields string
+	// Shrink turns an object into what is kept. It must accept its own result.
+	Shrink func(metav1.Object) metav1.Object
+	// Handler is called with what Shrink returned.
+	Handler cache.ResourceEventHandler
+}
+
+// Watch keeps a selection of objects current. Unlike the manager's cache, it
+// has a selector of its own and can be stopped alone.
+type Watch struct {
+	// Store holds what Shrink returned, by namespace/name.
+	Store cache.Store
+	// Stop ends the watch.
+	Stop context.CancelFunc
+
+	synced  <-chan struct{}
+	failed  chan struct{}
+	fail    sync.Once
+	failure error
+}
+
+// Watch starts a watch that runs until ctx ends or it is stopped.
+func (r Resource) Watch(ctx context.Context, options WatchOptions) *Watch {
+	w := &Watch{failed: make(chan struct{})}
+	ctx, w.Stop = context.WithCancel(ctx)
+
+	selected := func(list metav1.ListOptions) metav1.ListOptions {
+		list.LabelSelector, list.FieldSelector = options.Labels, options.Fields
+		return list
+	}
+	var example runtime.Object = &unstructured.Unstructured{}
+	if r.metadataOnly {
+		example = &metav1.PartialObjectMetadata{}
+	}
+	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ListerWatcher: &cache.ListWatch{
+			ListWithContextFunc: func(ctx context.Context, list metav1.ListOptions) (runtime.Object, error) {
+				objects, err := r.list(ctx, selected(list))
+				if err != nil {
+					w.fail.Do(func() { w.failure = err; close(w.failed) })
+				}
+				return objects, err
+			},
+			WatchFuncWithContext: func(ctx context.Context, list metav1.ListOptions) (watch.Interface, error) {
+				return r.watch(ctx, selected(list))
+			},
+		},
+		ObjectType:      example,
+		Handler:         options.Handler,
+		MinWatchTimeout: watchLifetime,
+		Transform: func(item any) (any, error) {
+			if obj, ok := item.(metav1.Object); ok {
+				return options.Shrink(obj), nil
+			}
+			return item, nil
+		},
+	})
+	w.Store, w.synced = store, informer.HasSyncedChecker().Done()
+	go informer.RunWithContext(ctx)
+	return w
+}
+
+// Synced waits until the store and the handler have seen the first list. If that list
+// fails it returns the cause at once, while the watch keeps trying.
+func (w *Watch) Synced(ctx context.Context) error {
+	select {
+	case <-w.synced:
+		return nil
+	default:
+	}
+	select {
+	case <-w.synced:
+		return nil
+	case <-w.failed:
+		return w.failure
+	case <-time.After(syncTimeout):
+		return errors.New("the API server did not answer the first list in time")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// OnChange returns a handler that calls changed for every event after the first list.
+func OnChange(changed func(obj metav1.Object)) cache.ResourceEventHandler {
+	return cache.ResourceEventHandlerDetailedFuncs{
+		AddFunc: func(item any, initial bool) {
+			if !initial {
+				changed(Unwrap(item))
+			}
+		},
+		UpdateFunc: func(_, item any) { changed(Unwrap(item)) },
+		DeleteFunc: func(item any) { changed(Unwrap(item)) },
+	}
+}
+
+// Unwrap returns the object of an event, also when its deletion was only inferred from a list.
+func Unwrap(item any) metav1.Object {
+	if missed, ok := item.(cache.DeletedFinalStateUnknown); ok {
+		item = missed.Obj
+	}
+	obj, _ := item.(metav1.Object)
+	return obj
+}
+
+// Slim drops the two parts of an object's metadata that repeat the whole of it.
+func Slim(obj metav1.Object) metav1.Object {
+	const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+	obj.SetManagedFields(nil)
+	if annotations := obj.GetAnnotations(); annotations[lastApplied] != "" {
+		delete(annotations, lastApplied)
+		obj.SetAnnotations(annotations)
+	}
+	return obj
+}
