@@ -1,0 +1,56 @@
+package apicurito
+
+import (
+	authorizationv1 "k8s.io/api/authorization/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/api/apicurito/v1alpha1"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+var _ webhooks.AccessRules[*v1alpha1.Apicurito] = (*Rules)(nil)
+
+// Access implements webhooks.AccessRules. The stock pods on assigned hosts need no right.
+// Choosing an image or a host does, so that Usher grants nothing that the requester lacks.
+func (*Rules) Access(old, obj *v1alpha1.Apicurito) []webhooks.Access {
+	var before v1alpha1.ApicuritoSpec
+	if old != nil {
+		before = old.Spec
+	}
+	var needed []webhooks.Access
+	need := func(path *field.Path, right authorizationv1.ResourceAttributes, why string) {
+		right.Verb, right.Namespace = "create", obj.Namespace
+		needed = append(needed, webhooks.Access{Path: path, Attributes: right, Why: why})
+	}
+
+	spec, pods := obj.Spec, authorizationv1.ResourceAttributes{Resource: "pods"}
+	if spec.Image != "" && spec.Image != before.Image {
+		need(specPath.Child("image"), pods, "this field runs any image")
+	}
+	if spec.GeneratorImage != "" && spec.GeneratorImage != before.GeneratorImage {
+		need(specPath.Child("generatorImage"), pods, "this field runs any image")
+	}
+	if right, claims := hostRight(spec.Expose); claims && !equality.Semantic.DeepEqual(spec.Expose, before.Expose) {
+		need(exposePath, right, "this field claims a host")
+	}
+	return needed
+}
+
+// hostRight returns the right that it takes to claim the host without Usher. It leaves the
+// platform out: where auto yields Routes, OpenShift lets an Ingress claim the same host.
+func hostRight(expose v1alpha1.Expose) (right authorizationv1.ResourceAttributes, claims bool) {
+	switch resolveType(expose, platform.Facts{}) {
+	case v1alpha1.ExposeRoute:
+		right = authorizationv1.ResourceAttributes{Group: platform.Route.Group, Resource: "routes", Subresource: "custom-host"}
+	case v1alpha1.ExposeIngress:
+		right = authorizationv1.ResourceAttributes{Group: networkingv1.GroupName, Resource: "ingresses"}
+	case v1alpha1.ExposeHTTPRoute:
+		right = authorizationv1.ResourceAttributes{Group: platform.HTTPRoute.Group, Resource: "httproutes"}
+	default:
+		return right, false
+	}
+	return right, expose.Host != ""
+}

@@ -1,0 +1,93 @@
+// Package apicurito holds the admission rules of the Apicurito kind.
+package apicurito
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	"github.com/usher-operator/usher/api/apicurito/v1alpha1"
+	"github.com/usher-operator/usher/internal/apicurito"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// +kubebuilder:webhook:name=mapicurito.usher.dev,path=/mutate-apicur-io-v1alpha1-apicurito,mutating=true,groups=apicur.io,versions=v1alpha1,resources=apicuritoes,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=vapicurito.usher.dev,path=/validate-apicur-io-v1alpha1-apicurito,mutating=false,groups=apicur.io,versions=v1alpha1,resources=apicuritoes,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
+
+var specPath = field.NewPath("spec")
+
+// Rules admit Apicuritoes.
+type Rules struct {
+	// UIImage and GeneratorImage run where a spec names no image. They are never stored.
+	UIImage, GeneratorImage string
+}
+
+// DefaultRules returns the rules with the images that the Apicurito operator ships.
+func DefaultRules() *Rules {
+	return &Rules{
+		UIImage:        "docker.io/apicurio/apicurito-ui:1.2.4",
+		GeneratorImage: "docker.io/apicurio/fuse-apicurito-generator:latest",
+	}
+}
+
+// Admission returns the admission that runs these rules.
+func (r *Rules) Admission() *webhooks.Admission[*v1alpha1.Apicurito, apicurito.Settings] {
+	return webhooks.New(v1alpha1.GroupVersion.WithKind("Apicurito"), r)
+}
+
+// Admit implements webhooks.Rules.
+func (r *Rules) Admit(obj *v1alpha1.Apicurito, facts platform.Facts, report *webhooks.Report) apicurito.Settings {
+	spec := &obj.Spec
+	admitName(obj, report)
+	report.Add(podspec.ValidateRange(spec.Size, 0, math.MaxInt32, specPath.Child("size"))...)
+	report.Add(podspec.ValidateImage(spec.Image, specPath.Child("image"))...)
+	report.Add(podspec.ValidateImage(spec.GeneratorImage, specPath.Child("generatorImage"))...)
+	report.Add(podspec.ValidatePullSecrets(spec.ImagePullSecrets, specPath.Child("imagePullSecrets"))...)
+
+	settings := apicurito.Settings{
+		Replicas: ptr.Deref(spec.Size, 1),
+		UI: apicurito.Component{
+			Image:     cmp.Or(spec.Image, r.UIImage),
+			Resources: admitResources(spec.ResourcesUI, uiResources(), specPath.Child("resourcesUI"), report),
+		},
+		Generator: apicurito.Component{
+			Image:     cmp.Or(spec.GeneratorImage, r.GeneratorImage),
+			Resources: admitResources(spec.ResourcesGenerator, generatorResources(), specPath.Child("resourcesGenerator"), report),
+		},
+		GeneratorURL: spec.GeneratorURL,
+		Expose:       admitExpose(obj, facts, report),
+	}
+	admitGeneratorURL(settings, report)
+	for _, secret := range spec.ImagePullSecrets {
+		settings.PullSecrets = append(settings.PullSecrets, secret.Name)
+	}
+	return settings
+}
+
+// admitName refuses a name from which no Service name can be made.
+func admitName(obj metav1.Object, report *webhooks.Report) {
+	path, given := field.NewPath("metadata", "name"), obj.GetName()
+	if given == "" {
+		path, given = field.NewPath("metadata", "generateName"), obj.GetGenerateName()
+	}
+	if given == "" {
+		return // The API server refuses this in its own words.
+	}
+	if len(validation.IsDNS1035Label(apicurito.GeneratorName(finalName(obj)))) > 0 {
+		most := validation.DNS1035LabelMaxLength - len(apicurito.GeneratorName("")) - (len(finalName(obj)) - len(given))
+		report.Invalid(path, given, "Services are named after it: use at most %d lower-case letters, digits and dashes, starting with a letter", most)
+	}
+}
+
+// finalName stands in for a name that the API server has yet to generate.
+func finalName(obj metav1.Object) string {
+	const randomLength = 5
+	return cmp.Or(obj.GetName(), obj.GetGenerateName()+strings.Repeat("x", randomLength))
+}
