@@ -1,0 +1,6 @@
+# For the Prometheus operator. Bind the ClusterRole usher-metrics-reader to your Prometheus.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- service-monitor.yaml
+- alerts.yaml
