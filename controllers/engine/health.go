@@ -28,7 +28,6 @@ var readyOnceStored = map[schema.GroupKind]bool{
 	roleBindingKind:                  true,
 	clusterRoleBindingKind:           true,
 	{Group: rbacGroup, Kind: "Role"}: true,
-	{Kind: "Service"}:                true,
 
 	{Group: "batch", Kind: "CronJob"}:                       true,
 	{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}: true,

@@ -121,7 +121,8 @@ type World interface {
 
 // Child is the little of a live child that rendering may depend on.
 type Child struct {
-	// Selector is the immutable spec.selector.matchLabels of a Deployment or DaemonSet.
+	// Selector is the immutable spec.selector.matchLabels of a Deployment or DaemonSet,
+	// or the selector that Usher or its predecessor gave a Service.
 	Selector map[string]string
 	// Host is the spec.host of a Route.
 	Host string

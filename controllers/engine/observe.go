@@ -21,7 +21,8 @@ type observed struct {
 	ref ref
 	traits
 
-	selector map[string]string
+	selector     map[string]string
+	ownsSelector bool
 	// updaters are the field managers that wrote to it other than by server-side apply.
 	updaters []string
 	// replicas is spec.replicas if Usher owns that field.
@@ -91,6 +92,9 @@ func (o *observed) readContent(obj *unstructured.Unstructured, owned string) {
 	switch o.ref.kind {
 	case platform.Route.GroupKind():
 		o.host, _, _ = unstructured.NestedString(obj.Object, "spec", "host")
+	case serviceKind:
+		o.selector, _, _ = unstructured.NestedStringMap(obj.Object, "spec", "selector")
+		o.ownsSelector = strings.Contains(owned, `"f:selector"`)
 	case deploymentKind, daemonSetKind, statefulSetKind:
 		o.selector, _, _ = unstructured.NestedStringMap(obj.Object, "spec", "selector", "matchLabels")
 		if replicas, found, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas"); found && strings.Contains(owned, `"f:replicas"`) {

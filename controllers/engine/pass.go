@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"maps"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -33,6 +32,8 @@ type pass struct {
 	client *kube.Client
 
 	inventory *inventory
+	// checkpoint stores the inventory in mid-pass, before work that no watch could find again after a crash.
+	checkpoint func(context.Context) error
 	// surveyed holds the predecessor's children, once they have been looked for.
 	surveyed  map[objectID]*observed
 	following []subject
@@ -140,14 +141,4 @@ func (p *pass) owns(live *observed) bool {
 		return live.owner == p.owner
 	}
 	return live.UID == p.inventory.get(live.ref.objectID).UID || live.controllerUID == string(p.parent.GetUID())
-}
-
-// checkpoint stores the inventory before children are made that no watch could find after a crash.
-func (p *pass) checkpoint(ctx context.Context) (err error) {
-	status, _ := p.parent.Object["status"].(map[string]any)
-	updated := map[string]any{}
-	maps.Copy(updated, status)
-	updated["inventory"] = p.inventory.stored()
-	p.parent, err = p.parents.setStatus(ctx, p.parent, updated)
-	return err
 }

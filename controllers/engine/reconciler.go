@@ -55,6 +55,7 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 	if !admission.Failed() {
 		outcome.Settings = &settings
 	}
+	p.checkpoint = func(ctx context.Context) error { return r.writeStatus(ctx, p, obj, Progressing, outcome) }
 	switch {
 	case stored.GetDeletionTimestamp() != nil:
 		if err = p.finalize(ctx); err == nil {

@@ -12,6 +12,7 @@ import (
 var (
 	configMapKind      = schema.GroupKind{Kind: "ConfigMap"}
 	secretKind         = schema.GroupKind{Kind: "Secret"}
+	serviceKind        = schema.GroupKind{Kind: "Service"}
 	namespaceKind      = schema.GroupKind{Kind: "Namespace"}
 	serviceAccountKind = schema.GroupKind{Kind: "ServiceAccount"}
 	volumeKind         = schema.GroupKind{Kind: "PersistentVolume"}

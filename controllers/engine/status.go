@@ -29,18 +29,13 @@ func (r *reconciler[T, S, F]) report(ctx context.Context, p *pass, obj T, v verd
 	}
 
 	status.ObservedGeneration = p.generation
-	status.Inventory = p.inventory.stored()
 	if p.complete {
 		status.LastHandledReconcile = obj.GetAnnotations()[commonv1.ReconcileAnnotation]
 	}
 	setConditions(status, v)
-	outcome.State = v.state
-	if r.Summarize != nil {
-		r.Summarize(obj, outcome)
-	}
 	r.states.set(p.owner.NamespacedName, v.state)
 
-	if err := p.writeStatus(ctx, obj); err != nil {
+	if err := r.writeStatus(ctx, p, obj, v.state, outcome); err != nil {
 		return err
 	}
 	p.announce(ctx, before, v)
@@ -81,7 +76,11 @@ func setConditions(status *commonv1.Status, v verdict) {
 	}
 }
 
-func (p *pass) writeStatus(ctx context.Context, obj Resource) error {
+func (r *reconciler[T, S, F]) writeStatus(ctx context.Context, p *pass, obj T, state State, outcome Outcome[S, F]) error {
+	obj.CommonStatus().Inventory = p.inventory.stored()
+	outcome.State = state
+	r.Summarize(obj, outcome)
+
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
 	if err != nil {
 		return fmt.Errorf("encoding the status: %w", err)

@@ -101,6 +101,11 @@ func (w liveWorld) Child(kind schema.GroupKind, key types.NamespacedName) (Child
 	if !w.owns(live) || live.deleting {
 		return Child{}, false
 	}
-	ready := live.health.ready && (kind != jobKind || live.health.finished)
-	return Child{Selector: live.selector, Host: live.host, Ready: ready, Inherited: w.inherited(live)}, true
+	child := Child{Selector: live.selector, Host: live.host, Inherited: w.inherited(live)}
+	child.Ready = live.health.ready && (kind != jobKind || live.health.finished)
+	if kind == serviceKind && !child.Inherited && !live.ownsSelector {
+		// A render that kept an edited selector would turn drift into the desired state.
+		child.Selector = nil
+	}
+	return child, true
 }
