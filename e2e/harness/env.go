@@ -1,0 +1,189 @@
+// Package harness puts a cluster, a pod runner and Usher together for end-to-end tests.
+// A package of tests shares one Env, and each test takes a Namespace of its own.
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/restmapper"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/usher-operator/usher/e2e/cluster"
+	"github.com/usher-operator/usher/e2e/operator"
+	"github.com/usher-operator/usher/e2e/pods"
+	"github.com/usher-operator/usher/e2e/process"
+	"github.com/usher-operator/usher/e2e/tools"
+)
+
+// Options says what an Env has. The zero value is a cluster with one replica of Usher and its default kinds.
+type Options struct {
+	Usher operator.Options
+	// NoUsher leaves installing to the test.
+	NoUsher bool
+	// NoControllers leaves out kube-controller-manager, so there are no pods and no garbage collection.
+	NoControllers bool
+	// CertManager runs cert-manager. Usher uses it if Usher.Certs is "cert-manager".
+	CertManager bool
+	// APIs are optional APIs, such as platform.Route, that exist before Usher starts.
+	APIs []schema.GroupVersionKind
+	// Schemes add Go types to the clients.
+	Schemes []func(*runtime.Scheme) error
+}
+
+// Env is a running cluster, seen as its administrator.
+type Env struct {
+	*cluster.Cluster
+	Pods *pods.Runner
+	// Usher is nil with Options.NoUsher.
+	Usher *operator.Usher
+
+	mapper *restmapper.DeferredDiscoveryRESTMapper
+}
+
+// Main is the body of a TestMain: it starts an Env, stores it in *env, runs the tests and exits.
+func Main(m *testing.M, env **Env, options Options) {
+	var err error
+	if *env, err = Start(context.Background(), options); err != nil {
+		fmt.Fprintln(os.Stderr, "starting the test cluster:", err)
+		os.Exit(1)
+	}
+	code := m.Run()
+	if err := (*env).Close(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+// New starts an Env for one test alone.
+func New(t testing.TB, options Options) *Env {
+	t.Helper()
+	env, err := Start(t.Context(), options)
+	if err != nil {
+		t.Fatal("starting the test cluster:", err)
+	}
+	t.Cleanup(func() {
+		if t.Failed() && env.Usher != nil {
+			t.Log("Usher's log ends:\n" + process.Tail(env.Usher.Logs()))
+		}
+		if err := env.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return env
+}
+
+// Start starts an Env outside a test. The caller closes it.
+func Start(ctx context.Context, options Options) (*Env, error) {
+	log.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
+	c, err := cluster.Start(ctx, options.Schemes...)
+	if err != nil {
+		return nil, err
+	}
+	env := &Env{Cluster: c, mapper: restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(c.Clientset.Discovery()))}
+	if err := env.populate(ctx, options); err != nil {
+		return nil, errors.Join(err, env.Close())
+	}
+	return env, nil
+}
+
+func (e *Env) populate(ctx context.Context, options Options) (err error) {
+	if err := e.InstallAPIs(ctx, options.APIs...); err != nil {
+		return err
+	}
+	if options.CertManager {
+		if err := e.StartCertManager(ctx); err != nil {
+			return err
+		}
+	}
+	if e.Pods, err = pods.Start(ctx, e.Cluster, pods.DefaultImages()); err != nil {
+		return err
+	}
+	if !options.NoUsher {
+		if e.Usher, err = operator.Install(ctx, e.Cluster, options.Usher); err != nil {
+			return err
+		}
+	}
+	if !options.NoControllers {
+		if err := e.StartControllers(ctx); err != nil {
+			return err
+		}
+	}
+	if !options.NoUsher {
+		_, err = e.Usher.Start(ctx)
+	}
+	return err
+}
+
+// Close stops everything. It fails if Usher logged a panic or a data race.
+func (e *Env) Close() error {
+	var crashed error
+	if e.Usher != nil {
+		e.Usher.Close()
+		logs := e.Usher.Logs()
+		for _, sign := range []string{"WARNING: DATA RACE", "Observed a panic", "\npanic: "} {
+			if at := strings.Index(logs, sign); at >= 0 {
+				crashed = fmt.Errorf("in Usher's log:\n%.6000s", logs[at:])
+			}
+		}
+	}
+	if e.Pods != nil {
+		e.Pods.Stop()
+	}
+	return errors.Join(crashed, e.Stop())
+}
+
+// Mark returns the present end of the audit log.
+func (e *Env) Mark(t testing.TB) cluster.Mark {
+	t.Helper()
+	mark, err := e.AuditMark()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return mark
+}
+
+// Requests returns what Usher has asked of the API server since a mark.
+func (e *Env) Requests(t testing.TB, since cluster.Mark) cluster.Requests {
+	t.Helper()
+	requests, err := e.Usher.Requests(since)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return requests
+}
+
+// Gomega returns assertions whose Eventually is patient enough for a busy machine.
+func Gomega(t testing.TB) *gomega.WithT {
+	g := gomega.NewWithT(t)
+	g.SetDefaultEventuallyTimeout(cluster.Patience)
+	g.SetDefaultEventuallyPollingInterval(2 * cluster.PollInterval)
+	g.SetDefaultConsistentlyDuration(20 * cluster.PollInterval)
+	g.SetDefaultConsistentlyPollingInterval(2 * cluster.PollInterval)
+	return g
+}
+
+// Tool returns the path of one of package tools. Outside CI, it skips the test if the machine cannot get the program.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := tools.Path(t.Context(), name)
+	if tools.MaySkip(err) {
+		t.Skip("SKIPPED:", err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}

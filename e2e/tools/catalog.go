@@ -1,0 +1,84 @@
+package tools
+
+// A source is one download or build, which may yield several programs.
+type source struct {
+	name     string
+	programs []string
+	// ambient lets a copy in $KUBEBUILDER_ASSETS or on PATH serve instead.
+	ambient bool
+	// conda lists conda-forge packages, which are preferred to a build.
+	conda []string
+	// module is a folder beside this package whose go.mod pins the build.
+	module string
+	// packages maps each program to its main package.
+	packages map[string]string
+	ldflags  string
+}
+
+const kubernetesVersionFlags = " -X k8s.io/component-base/version.gitVersion=v1.37.2" +
+	" -X k8s.io/component-base/version.gitMajor=1 -X k8s.io/component-base/version.gitMinor=37"
+
+// The programs that Path knows.
+const (
+	Etcd              = "etcd"
+	APIServer         = "kube-apiserver"
+	ControllerManager = "kube-controller-manager"
+	Kubectl           = "kubectl"
+	CertManager       = "certmanager"
+	Jaeger            = "jaeger"
+	ESRollover        = "es-rollover"
+	ESIndexCleaner    = "es-index-cleaner"
+	OTelCollector     = "otelcol"
+	OpenSearch        = "opensearch"
+	Helm              = "helm"
+	Linter            = "golangci-lint"
+)
+
+var catalog = []source{
+	{
+		name: "etcd", programs: []string{Etcd}, ambient: true,
+		conda:  []string{"etcd"},
+		module: "etcd", packages: map[string]string{Etcd: "go.etcd.io/etcd/server/v3"},
+	},
+	{
+		name: "kubernetes", programs: []string{APIServer, ControllerManager, Kubectl}, ambient: true,
+		conda:  []string{"kubernetes-server=1.34", "kubernetes-client=1.34"},
+		module: "kubernetes", ldflags: kubernetesVersionFlags,
+		packages: map[string]string{
+			APIServer:         "k8s.io/kubernetes/cmd/kube-apiserver",
+			ControllerManager: "k8s.io/kubernetes/cmd/kube-controller-manager",
+			Kubectl:           "k8s.io/kubernetes/cmd/kubectl",
+		},
+	},
+	{
+		name: "certmanager", programs: []string{CertManager},
+		module: "certmanager", packages: map[string]string{CertManager: "."},
+	},
+	{
+		name: "jaeger", programs: []string{Jaeger, ESRollover, ESIndexCleaner},
+		module: "jaeger",
+		packages: map[string]string{
+			Jaeger:         "github.com/jaegertracing/jaeger/cmd/jaeger",
+			ESRollover:     "github.com/jaegertracing/jaeger/cmd/es-rollover",
+			ESIndexCleaner: "github.com/jaegertracing/jaeger/cmd/es-index-cleaner",
+		},
+	},
+	{
+		name: "otelcol", programs: []string{OTelCollector},
+		module: "otelcol", packages: map[string]string{OTelCollector: "."},
+	},
+	{
+		name: "opensearch", programs: []string{OpenSearch},
+		conda: []string{"opensearch=2.19", "openjdk=21"},
+	},
+	{
+		name: "helm", programs: []string{Helm},
+		conda:  []string{"kubernetes-helm=4"},
+		module: "helm", packages: map[string]string{Helm: "helm.sh/helm/v4/cmd/helm"},
+	},
+	{
+		name: "golangci-lint", programs: []string{Linter},
+		conda:  []string{"golangci-lint=2.12.2"},
+		module: "golangci-lint", packages: map[string]string{Linter: "github.com/golangci/golangci-lint/v2/cmd/golangci-lint"},
+	},
+}

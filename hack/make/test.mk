@@ -1,0 +1,42 @@
+# Tests and the demo. Each target gets the programs that it needs into the user's cache folder.
+
+TOOLS := go run -C e2e ./cmd/tools
+CLUSTER_TOOLS := etcd kube-apiserver kube-controller-manager kubectl certmanager
+TEST_TOOLS := $(CLUSTER_TOOLS) jaeger es-rollover es-index-cleaner otelcol helm opensearch
+GOLANGCI_LINT ?= $$($(TOOLS) golangci-lint)
+
+# E2E picks end-to-end packages, and TESTFLAGS reaches go test: make test-e2e E2E=./jaeger TESTFLAGS='-v -run Streaming'
+E2E ?= ./...
+TESTFLAGS ?=
+
+.PHONY: tools
+tools: ## Get every program that the tests run
+	@$(TOOLS) $(TEST_TOOLS) >/dev/null
+
+.PHONY: test
+test: test-unit test-e2e ## Run all tests
+
+.PHONY: test-unit
+test-unit: ## Run the tests that need no cluster
+	go test $(TESTFLAGS) ./...
+	go test -C hack $(TESTFLAGS) ./...
+
+# Go cannot see that these tests depend on the usher binary, so their results are never cached.
+.PHONY: test-e2e
+test-e2e: tools ## Run the tests on a real control plane
+	go test -C e2e -count=1 -timeout=30m $(TESTFLAGS) $(E2E)
+
+.PHONY: test-race
+test-race: ## Run all tests, and Usher itself, with the race detector
+	CGO_ENABLED=1 go build -race -o bin/e2e/usher-race .
+	USHER_BIN=$(CURDIR)/bin/e2e/usher-race $(MAKE) --no-print-directory test CGO_ENABLED=1 TESTFLAGS='-race $(TESTFLAGS)'
+
+.PHONY: test-k8s-1.37
+test-k8s-1.37: ## Run the end-to-end tests on Kubernetes 1.37, built from source
+	USHER_KUBERNETES=source $(MAKE) --no-print-directory test-e2e
+
+.PHONY: demo
+demo: ## From kubectl apply to a trace, on a local control plane (FILE=my.yaml for your own manifest, KEEP=1 to leave it up)
+	@echo "Compiling the demo. The first time, this takes a few minutes."
+	@go build -C e2e -o ../bin/demo ./cmd/demo
+	@exec bin/demo $(if $(FILE),--file='$(FILE)') $(if $(filter-out 0,$(KEEP)),--keep)
