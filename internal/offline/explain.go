@@ -18,7 +18,12 @@ import (
 func explain(errs field.ErrorList, object map[string]any) field.ErrorList {
 	noPath := (*field.Path)(nil).String()
 	var explained, general field.ErrorList
+	mistyped := map[string]bool{}
 	for _, err := range errs {
+		if mistyped[err.Field] {
+			continue // each branch of an anyOf repeats the error
+		}
+		mistyped[err.Field] = err.Type == field.ErrorTypeTypeInvalid
 		err.Detail = strings.TrimPrefix(err.Detail, err.Field+" in body ")
 		err.BadValue = shown(err.Field, err.BadValue)
 		if wanted, ok := strings.CutPrefix(err.Detail, "must be of type "); ok {
