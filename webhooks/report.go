@@ -73,20 +73,25 @@ func newWarning(path, message string) Warning {
 	return Warning{Field: path, Message: strings.Join(strings.Fields(maskPasswords(message)), " ")}
 }
 
-var urlPassword = regexp.MustCompile(`(^|//|[\s,"])([^\s/:@,"]+):[^\s/"][^\s"]*?@([^\s@,"]*)`)
+// urlPassword matches from the start of a word up to its last @, since a password may hold one too.
+var urlPassword = regexp.MustCompile(`((?:^|[\s,"])[^\s/:@,"]+:)[^\s/"][^\s"]*@(sha256:)?`)
 
-// maskPasswords hides the password in user:password@host, with or without a scheme.
+// maskPasswords hides the password in user:password@host, with or without a scheme, also in a list of URLs.
 func maskPasswords(text string) string {
 	if !strings.Contains(text, "@") {
 		return text
 	}
-	return urlPassword.ReplaceAllStringFunc(text, func(match string) string {
-		part := urlPassword.FindStringSubmatch(match)
-		if strings.HasPrefix(part[3], "sha256:") {
-			return match // an image, name:tag@digest
-		}
-		return part[1] + part[2] + ":***@" + part[3]
-	})
+	urls := strings.Split(text, "://")
+	for i, url := range urls {
+		urls[i] = urlPassword.ReplaceAllStringFunc(url, func(match string) string {
+			part := urlPassword.FindStringSubmatch(match)
+			if part[2] != "" {
+				return match // an image, name:tag@digest
+			}
+			return part[1] + "***@"
+		})
+	}
+	return strings.Join(urls, "://")
 }
 
 // printable masks passwords and cuts a value that would drown the message.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -21,7 +22,13 @@ var immutablePhrases = []string{"immutable", "may not change once set", "cannot 
 func changesImmutableFields(err error) bool {
 	causes := causesOf(err)
 	return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool {
-		return !slices.ContainsFunc(immutablePhrases, func(phrase string) bool { return strings.Contains(withoutValue(cause), phrase) })
+		// A quoted value is the user's text, and may say anything.
+		detail := withoutValue(cause)
+		if _, value, ok := strings.Cut(detail, "value: "); ok {
+			quoted, _ := strconv.QuotedPrefix(value)
+			detail = strings.Replace(detail, quoted, "", 1)
+		}
+		return !slices.ContainsFunc(immutablePhrases, func(phrase string) bool { return strings.Contains(detail, phrase) })
 	})
 }
 

@@ -1,0 +1,147 @@
+package webhooks_test
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/webhooks"
+)
+
+func TestThePatchHoldsOnlyWhatTheRulesChanged(t *testing.T) {
+	for name, tc := range map[string]struct {
+		write
+		stored   string
+		rewrites []string
+	}{
+		"a missing spec gets its defaults and no empty structs": {
+			write: write{object: `{}`}, stored: `{spec: {mode: allInOne}}`,
+		},
+		"a null spec is as good as none": {
+			write: write{object: `{spec: null}`}, stored: `{spec: {mode: allInOne}}`,
+		},
+		"quantities keep their spelling": {
+			write:  write{object: `{spec: {resources: {limits: {cpu: 1000m, memory: 1024}}}}`},
+			stored: `{spec: {mode: allInOne, resources: {limits: {cpu: 1000m, memory: 1024}}}}`,
+		},
+		"shorthand is rewritten with a warning, in lists too": {
+			write:  write{object: `{spec: {mode: all-in-one, ttl: 48h, windows: [1h, 1w]}}`},
+			stored: `{spec: {mode: allInOne, ttl: 48h, windows: [1h, 168h]}}`,
+			rewrites: []string{
+				`spec.mode: "all-in-one" is stored as "allInOne"`,
+				`spec.windows[1]: "1w" is stored as "168h"`,
+			},
+		},
+		"Argo CD gets defaults but no rewrite": {
+			write:    write{object: `{spec: {ttl: 7d}}`, manager: "argocd-controller"},
+			stored:   `{spec: {mode: allInOne, ttl: 7d}}`,
+			rewrites: []string{`spec.ttl: "7d" is left as it is and read as "168h"`},
+		},
+		"an empty string that Terraform wrote is a value": {
+			write:    write{object: `{spec: {mode: ""}}`, manager: "Terraform"},
+			stored:   `{spec: {mode: ""}}`,
+			rewrites: []string{`spec.mode: "" is left as it is and read as "allInOne"`},
+		},
+		"the annotation turns rewriting off": {
+			write:    write{object: `{metadata: {annotations: {usher.dev/normalize: "False"}}, spec: {mode: Production}}`},
+			stored:   `{metadata: {annotations: {usher.dev/normalize: "False"}}, spec: {mode: Production}}`,
+			rewrites: []string{`spec.mode: "Production" is left as it is and read as "production"`},
+		},
+		"a value that the request did not change is not rewritten": {
+			write:    write{old: `{spec: {mode: allInOne, ttl: 7d}}`, object: `{spec: {mode: Production, ttl: 7d}}`},
+			stored:   `{spec: {mode: production, ttl: 7d}}`,
+			rewrites: []string{`spec.mode: "Production" is stored as "production"`},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			verdict, stored := tc.review(t)
+			g.Expect(verdict.Errors).To(BeEmpty())
+			g.Expect(stored).To(MatchYAML(tc.stored))
+			var rewrites []string
+			for _, warning := range verdict.Rewrites {
+				rewrites = append(rewrites, warning.String())
+			}
+			g.Expect(rewrites).To(Equal(tc.rewrites))
+		})
+	}
+}
+
+func TestWhichFieldsAreRefused(t *testing.T) {
+	const (
+		broken  = `spec: {ttl: "14"}`
+		foreign = "metadata: {labels: {operator: other}}\n"
+	)
+	for name, tc := range map[string]struct {
+		write
+		refused []string
+	}{
+		"every error at once":                  {write{object: `spec: {mode: prodution, ttl: "14"}`}, []string{"spec.mode", "spec.ttl"}},
+		"an unknown key in a schemaless field": {write{object: `spec: {volumes: [{name: a, emptydir: {}}]}`}, []string{"spec.volumes[0].emptydir"}},
+		"a wrong type in a schemaless field":   {write{object: `spec: {volumes: [{name: a, secret: b}]}`}, []string{"spec.volumes.secret"}},
+		"not metadata from a newer server":     {write{object: `metadata: {novelty: 1}`}, nil},
+		"a misspelt annotation value":          {write{object: `metadata: {annotations: {usher.dev/normalize: "off"}}`}, []string{"metadata.annotations[usher.dev/normalize]"}},
+		"an object past the size limit":        {write{object: `spec: {account: ` + strings.Repeat("a", webhooks.MaxObjectBytes) + `}`}, []string{"spec"}},
+		"not a large status":                   {write{object: `status: {text: ` + strings.Repeat("a", webhooks.MaxObjectBytes) + `}`}, nil},
+
+		"not an error that was already stored": {write{old: broken, object: `spec: {ttl: "14", mode: production}`}, nil},
+		"another bad value in the same field":  {write{old: broken, object: `spec: {ttl: "15"}`}, []string{"spec.ttl"}},
+		"only the error that an update adds":   {write{old: broken, object: `spec: {ttl: "14", mode: x}`}, []string{"spec.mode"}},
+
+		"nothing of another operator's object": {write{object: foreign + broken}, nil},
+		"a foreign object offline":             {write{object: foreign + broken, offline: true}, []string{"spec.ttl"}},
+		"a stored error at a handover":         {write{old: foreign + broken, object: broken}, []string{"spec.ttl"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			verdict, _ := tc.review(t)
+			var refused []string
+			for _, err := range verdict.Errors {
+				refused = append(refused, err.Field)
+			}
+			NewWithT(t).Expect(refused).To(Equal(tc.refused))
+		})
+	}
+}
+
+func TestARatchetedErrorComesBackAsAWarning(t *testing.T) {
+	verdict, _ := write{old: `spec: {ttl: "14"}`, object: `spec: {ttl: "14", mode: production}`}.review(t)
+	NewWithT(t).Expect(verdict.Warnings).To(ConsistOf(And(HaveField("Field", "spec.ttl"), HaveField("Message", ContainSubstring("still invalid")))))
+}
+
+func TestAForeignObjectGetsOnlyTheHandoverWarning(t *testing.T) {
+	g := NewWithT(t)
+	verdict, _ := write{object: `{metadata: {labels: {operator: other}}, spec: {ttl: 7d, account: a}}`}.review(t)
+	g.Expect(verdict.Patch).To(BeEmpty())
+	g.Expect(verdict.Access).To(BeEmpty())
+	g.Expect(verdict.Warnings).To(ConsistOf(webhooks.Warning{Message: "set the label to usher"}))
+}
+
+func TestAHandoverNeedsTheRightsOfACreate(t *testing.T) {
+	g := NewWithT(t)
+	edit, _ := write{old: `spec: {account: a}`, object: `spec: {account: a, ttl: 1h}`}.review(t)
+	g.Expect(edit.Access).To(BeEmpty())
+	handover, _ := write{old: `{metadata: {labels: {operator: other}}, spec: {account: a}}`, object: `spec: {account: a}`}.review(t)
+	g.Expect(handover.Access).To(HaveLen(1))
+}
+
+func TestPasswordsInURLsAreMasked(t *testing.T) {
+	for value, shown := range map[string]string{
+		"https://jo:s3cret@es:9200":              "https://jo:***@es:9200",
+		"jo:s3cret@es:9200":                      "jo:***@es:9200",
+		"http://a:p@ss@es,http://b:w/rd@es2/x":   "http://a:***@es,http://b:***@es2/x",
+		"http://es:9200, http://b:a,b@es2":       "http://es:9200, http://b:***@es2",
+		"jaegertracing/jaeger:2.12@sha256:ab12c": "jaegertracing/jaeger:2.12@sha256:ab12c",
+		"jaeger:2.12@sha256:ab12c":               "jaeger:2.12@sha256:ab12c",
+		"@hourly":                                "@hourly",
+	} {
+		var report webhooks.Report
+		report.Invalid(field.NewPath("spec"), value, "try %s", value)
+		report.Warn(field.NewPath("spec"), "saw %s", value)
+		g := NewWithT(t)
+		g.Expect(report.Errors[0].BadValue).To(Equal(shown))
+		g.Expect(report.Errors[0].Detail).To(Equal("try " + shown))
+		g.Expect(report.Warnings[0].Message).To(Equal("saw " + shown))
+	}
+}
