@@ -1,0 +1,88 @@
+// Package addon holds the admission rules of the Addon kind.
+package addon
+
+import (
+	"time"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
+	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// +kubebuilder:webhook:name=maddon.usher.dev,path=/mutate-usher-dev-v1alpha1-addon,mutating=true,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,groups=usher.dev,resources=addons,verbs=create;update,versions=v1alpha1,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=vaddon.usher.dev,path=/validate-usher-dev-v1alpha1-addon,mutating=false,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,groups=usher.dev,resources=addons,verbs=create;update,versions=v1alpha1,admissionReviewVersions=v1
+
+// Settings are what a valid Addon asks for, beyond the plain fields of its spec.
+type Settings struct {
+	Pipeline addonbundle.Options
+	// Inline holds the finished objects of an inline source.
+	Inline    []*addonbundle.Object
+	DependsOn []types.NamespacedName
+	// MinVersion is nil if any version of Usher will do.
+	MinVersion *addonbundle.Version
+}
+
+// New returns the admission of Addons.
+func New() *webhooks.Admission[*addonv1.Addon, Settings] {
+	return webhooks.New[*addonv1.Addon, Settings](addonv1.AddonKind, rules{})
+}
+
+type rules struct{}
+
+var _ webhooks.AccessRules[*addonv1.Addon] = rules{}
+
+var specPath = field.NewPath("spec")
+
+func (rules) Admit(addon *addonv1.Addon, _ platform.Facts, report *webhooks.Report) Settings {
+	spec := &addon.Spec
+	admitAccount(spec, report)
+	admitLifecycle(spec, report)
+	admitSource(&spec.Source, report)
+	settings := Settings{DependsOn: admitDependencies(addon, report), MinVersion: admitMinVersion(spec, report)}
+
+	var sound bool
+	if settings.Pipeline, sound = admitPipeline(addon, report); sound {
+		settings.Inline = admitManifests(spec.Source.Inline, settings.Pipeline, report)
+	}
+	return settings
+}
+
+// Access is asked on any change to the spec: every field of it steers what the account does.
+func (rules) Access(old, addon *addonv1.Addon) []webhooks.Access {
+	if old != nil && equality.Semantic.DeepEqual(old.Spec, addon.Spec) {
+		return nil
+	}
+	return []webhooks.Access{{
+		Path: specPath.Child("serviceAccountName"),
+		Attributes: authorizationv1.ResourceAttributes{
+			Verb: "impersonate", Resource: "serviceaccounts", Namespace: addon.Namespace, Name: addon.Spec.ServiceAccountName,
+		},
+		Why: "the Addon is applied with this account's rights",
+	}}
+}
+
+// Lifecycle is the part of the spec that counts even while the rest of it is invalid.
+type Lifecycle struct {
+	// ServiceAccount is empty unless the spec has a valid name.
+	ServiceAccount string
+	Interval       time.Duration
+	Orphan         bool
+}
+
+// ReadLifecycle takes the careful choice for an invalid value: no account, and no deletion.
+func ReadLifecycle(spec addonv1.AddonSpec) Lifecycle {
+	var report webhooks.Report
+	var lifecycle Lifecycle
+	if admitAccount(&spec, &report); !report.Failed() {
+		lifecycle.ServiceAccount = spec.ServiceAccountName
+	}
+	lifecycle.Interval = admitLifecycle(&spec, &report)
+	lifecycle.Orphan = spec.DeletionPolicy != addonv1.DeletionPolicyDelete
+	return lifecycle
+}

@@ -1,0 +1,141 @@
+package addon
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
+	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// admitPipeline also reports whether the options are sound enough to try on manifests.
+func admitPipeline(addon *addonv1.Addon, report *webhooks.Report) (addonbundle.Options, bool) {
+	spec := &addon.Spec
+	options := addonbundle.Options{
+		Namespace:         addon.Namespace,
+		PreserveNamespace: spec.PreserveNamespace,
+		Literal:           spec.Substitute != nil && !*spec.Substitute,
+		Images:            admitImages(spec, report),
+		Labels:            admitLabels(spec.CommonLabels, report),
+	}
+	options.Variables = admitVariables(spec.Variables, options.Literal, report)
+	before := len(report.Errors)
+	options.Patches = admitPatches(spec.Patches, report)
+	return options, len(report.Errors) == before
+}
+
+func admitVariables(given map[string]addonv1.VariableValue, literal bool, report *webhooks.Report) map[string]string {
+	path := specPath.Child("variables")
+	if literal && len(given) > 0 {
+		report.Forbidden(path, "variables are not used while spec.substitute is false: remove one of the two")
+		return nil
+	}
+	variables := make(map[string]string, len(given))
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if len(content.IsCIdentifier(name)) > 0 {
+			report.Invalid(path.Key(name), name, "a variable's name is letters, digits and underscores, and does not start with a digit")
+			continue
+		}
+		variables[name] = string(given[name])
+	}
+	return variables
+}
+
+func admitLabels(given map[string]addonv1.LabelValue, report *webhooks.Report) map[string]string {
+	common := make(map[string]string, len(given))
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		path := specPath.Child("commonLabels").Key(key)
+		common[key] = string(given[key])
+		report.Add(metavalidation.ValidateLabels(map[string]string{key: common[key]}, path)...)
+		if strings.HasPrefix(key, addonv1.GroupVersion.Group+"/") {
+			report.Forbidden(path, "labels under usher.dev/ are Usher's own: choose another prefix")
+		}
+	}
+	return common
+}
+
+var registryPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?|\[[0-9A-Fa-f:]+\])(:\d+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*$`)
+})
+
+func admitImages(spec *addonv1.AddonSpec, report *webhooks.Report) addonbundle.Images {
+	switch registry := strings.TrimRight(strings.TrimSpace(spec.ImageRegistry), "/"); {
+	case registryPattern().MatchString(registry):
+		spec.ImageRegistry = registry
+	case spec.ImageRegistry != "":
+		report.Invalid(specPath.Child("imageRegistry"), spec.ImageRegistry, "must be a host and an optional lower-case path, with no scheme or tag, such as registry.example.com/mirror")
+	case spec.PreserveImagePath:
+		report.Warn(specPath.Child("preserveImagePath"), "has no effect without spec.imageRegistry")
+	}
+	if spec.ImagePullSecret != "" {
+		admitName(report, specPath.Child("imagePullSecret"), spec.ImagePullSecret, "a Secret")
+	}
+	return addonbundle.Images{Registry: spec.ImageRegistry, PreservePath: spec.PreserveImagePath, PullSecret: spec.ImagePullSecret}
+}
+
+func admitPatches(given []addonv1.Patch, report *webhooks.Report) []addonbundle.Patch {
+	patches := make([]addonbundle.Patch, len(given))
+	for i, patch := range given {
+		path := specPath.Child("patches").Index(i)
+		patches[i] = addonbundle.Patch{Field: path, Text: patch.Patch}
+		if patch.Target != nil {
+			patches[i].Target = admitTarget(*patch.Target, path.Child("target"), report)
+		}
+	}
+	return patches
+}
+
+func admitTarget(given addonv1.PatchTarget, path *field.Path, report *webhooks.Report) *addonbundle.Target {
+	if given == (addonv1.PatchTarget{}) {
+		report.Required(path, "select some objects, by kind, name or labelSelector")
+	}
+	selector, err := labels.Parse(given.LabelSelector)
+	if err != nil {
+		report.Invalid(path.Child("labelSelector"), given.LabelSelector, "must be a selector such as app=web,tier!=cache: %v", err)
+	}
+	return &addonbundle.Target{Group: given.Group, Version: given.Version, Kind: given.Kind, Name: given.Name, Namespace: given.Namespace, Labels: selector}
+}
+
+// admitManifests runs the whole pipeline on inline text. Of other sources, only the patches can be seen.
+func admitManifests(inline *string, options addonbundle.Options, report *webhooks.Report) []*addonbundle.Object {
+	if inline == nil {
+		record(addonbundle.CheckPatches(options), report)
+		return nil
+	}
+	options.InlineBytes = len(*inline)
+	bundle := addonbundle.Build([]addonbundle.File{{Text: []byte(*inline)}}, options)
+	record(bundle.Findings, report)
+	record(addonbundle.CheckTypes(bundle.Objects), report)
+	if len(bundle.Errors) == 0 && len(bundle.Objects) == 0 {
+		report.Warn(sourcePath.Child("inline"), "holds no object, so pruning removes everything that this Addon applied before")
+	}
+	return bundle.Objects
+}
+
+// record gives the line in place of the value, which is long and may hold a Secret.
+func record(findings addonbundle.Findings, report *webhooks.Report) {
+	split := func(finding addonbundle.Finding) (*field.Path, addonbundle.Finding) {
+		path := finding.Field
+		if finding.Field = nil; path == nil {
+			path = sourcePath.Child("inline")
+		}
+		return path, finding
+	}
+	for _, finding := range findings.Errors {
+		path, finding := split(finding)
+		report.Invalid(path, webhooks.Hidden, "%s", finding)
+	}
+	for _, finding := range findings.Warnings {
+		path, finding := split(finding)
+		report.Warn(path, "%s", finding)
+	}
+}
