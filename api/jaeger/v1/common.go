@@ -72,7 +72,10 @@ type Common struct {
 	// +optional
 	// +listType=atomic
 	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
-	// LivenessProbe replaces the default one. Only a long-running component's own value counts.
+	// LivenessProbe is as in a container, and replaces the default one. Only a long-running component's own value counts.
 	// +optional
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
 	LivenessProbe *corev1.Probe `json:"livenessProbe,omitempty"`
 }

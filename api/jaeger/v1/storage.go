@@ -30,7 +30,7 @@ type StorageSpec struct {
 	// +optional
 	Options FreeForm `json:"options,omitzero"`
 
-	// CassandraCreateSchema configures the Job that creates the keyspace.
+	// CassandraCreateSchema configures the keyspace that Jaeger creates at start.
 	// +optional
 	CassandraCreateSchema CassandraCreateSchemaSpec `json:"cassandraCreateSchema,omitzero"`
 	// Dependencies configures the Spark job that builds the service graph.
@@ -122,15 +122,15 @@ type DependenciesSpec struct {
 	CronJob `json:",inline"`
 }
 
-// CassandraCreateSchemaSpec configures the Job that creates the keyspace.
+// CassandraCreateSchemaSpec configures the keyspace that Jaeger creates at start.
 type CassandraCreateSchemaSpec struct {
 	// Enabled set to false leaves the schema to you. The default is true.
 	// +optional
 	Enabled *bool `json:"enabled,omitempty"`
-	// Image replaces the default one.
+	// Image has no effect, because no Job runs.
 	// +optional
 	Image string `json:"image,omitempty"`
-	// Datacenter holds the replicas in prod mode. The default is cassandra.local-dc, or else test.
+	// Datacenter has no effect: a new keyspace is replicated in every datacenter.
 	// +optional
 	Datacenter string `json:"datacenter,omitempty"`
 	// Mode is prod (two replicas; the default) or test (one).
@@ -139,16 +139,16 @@ type CassandraCreateSchemaSpec struct {
 	// TraceTTL is how long a new keyspace keeps traces. The default is 48h.
 	// +optional
 	TraceTTL string `json:"traceTTL,omitempty"`
-	// Timeout is how long the Job may try. The default is 24h.
+	// Timeout has no effect, because no Job runs.
 	// +optional
 	Timeout string `json:"timeout,omitempty"`
-	// Affinity is as in a Pod.
+	// Affinity has no effect, because no Job runs.
 	// +optional
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`
-	// TTLSecondsAfterFinished deletes the Job this long after it ends.
+	// TTLSecondsAfterFinished has no effect, because no Job runs.
 	// +optional
 	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty"`
 }

@@ -225,92 +225,10 @@ spec:
                       wins for each key.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe replaces the default one. Only a long-running
-                      component's own value counts.
-                    properties:
-                      exec:
-                        properties:
-                          command:
-                            items:
-                              type: string
-                            type: array
-                            x-kubernetes-list-type: atomic
-                        type: object
-                      failureThreshold:
-                        format: int32
-                        type: integer
-                      grpc:
-                        properties:
-                          mode:
-                            type: string
-                          port:
-                            format: int32
-                            type: integer
-                          service:
-                            default: ""
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      httpGet:
-                        properties:
-                          host:
-                            type: string
-                          httpHeaders:
-                            items:
-                              properties:
-                                name:
-                                  type: string
-                                value:
-                                  type: string
-                              required:
-                              - name
-                              - value
-                              type: object
-                            type: array
-                            x-kubernetes-list-type: atomic
-                          path:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                          protocol:
-                            type: string
-                          scheme:
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      initialDelaySeconds:
-                        format: int32
-                        type: integer
-                      periodSeconds:
-                        format: int32
-                        type: integer
-                      successThreshold:
-                        format: int32
-                        type: integer
-                      tcpSocket:
-                        properties:
-                          host:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                        required:
-                        - port
-                        type: object
-                      terminationGracePeriodSeconds:
-                        format: int64
-                        type: integer
-                      timeoutSeconds:
-                        format: int32
-                        type: integer
+                    description: LivenessProbe is as in a container, and replaces
+                      the default one. Only a long-running component's own value counts.
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -730,92 +648,10 @@ spec:
                       wins for each key.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe replaces the default one. Only a long-running
-                      component's own value counts.
-                    properties:
-                      exec:
-                        properties:
-                          command:
-                            items:
-                              type: string
-                            type: array
-                            x-kubernetes-list-type: atomic
-                        type: object
-                      failureThreshold:
-                        format: int32
-                        type: integer
-                      grpc:
-                        properties:
-                          mode:
-                            type: string
-                          port:
-                            format: int32
-                            type: integer
-                          service:
-                            default: ""
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      httpGet:
-                        properties:
-                          host:
-                            type: string
-                          httpHeaders:
-                            items:
-                              properties:
-                                name:
-                                  type: string
-                                value:
-                                  type: string
-                              required:
-                              - name
-                              - value
-                              type: object
-                            type: array
-                            x-kubernetes-list-type: atomic
-                          path:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                          protocol:
-                            type: string
-                          scheme:
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      initialDelaySeconds:
-                        format: int32
-                        type: integer
-                      periodSeconds:
-                        format: int32
-                        type: integer
-                      successThreshold:
-                        format: int32
-                        type: integer
-                      tcpSocket:
-                        properties:
-                          host:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                        required:
-                        - port
-                        type: object
-                      terminationGracePeriodSeconds:
-                        format: int64
-                        type: integer
-                      timeoutSeconds:
-                        format: int32
-                        type: integer
+                    description: LivenessProbe is as in a container, and replaces
+                      the default one. Only a long-running component's own value counts.
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   metricsStorage:
                     description: MetricsStorage feeds the UI's Monitor tab.
                     properties:
@@ -1336,92 +1172,10 @@ spec:
                         type: string
                     type: object
                   livenessProbe:
-                    description: LivenessProbe replaces the default one. Only a long-running
-                      component's own value counts.
-                    properties:
-                      exec:
-                        properties:
-                          command:
-                            items:
-                              type: string
-                            type: array
-                            x-kubernetes-list-type: atomic
-                        type: object
-                      failureThreshold:
-                        format: int32
-                        type: integer
-                      grpc:
-                        properties:
-                          mode:
-                            type: string
-                          port:
-                            format: int32
-                            type: integer
-                          service:
-                            default: ""
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      httpGet:
-                        properties:
-                          host:
-                            type: string
-                          httpHeaders:
-                            items:
-                              properties:
-                                name:
-                                  type: string
-                                value:
-                                  type: string
-                              required:
-                              - name
-                              - value
-                              type: object
-                            type: array
-                            x-kubernetes-list-type: atomic
-                          path:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                          protocol:
-                            type: string
-                          scheme:
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      initialDelaySeconds:
-                        format: int32
-                        type: integer
-                      periodSeconds:
-                        format: int32
-                        type: integer
-                      successThreshold:
-                        format: int32
-                        type: integer
-                      tcpSocket:
-                        properties:
-                          host:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                        required:
-                        - port
-                        type: object
-                      terminationGracePeriodSeconds:
-                        format: int64
-                        type: integer
-                      timeoutSeconds:
-                        format: int32
-                        type: integer
+                    description: LivenessProbe is as in a container, and replaces
+                      the default one. Only a long-running component's own value counts.
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   maxReplicas:
                     description: MaxReplicas is the autoscaler's upper bound. The
                       default is 100.
@@ -1933,92 +1687,10 @@ spec:
                       wins for each key.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe replaces the default one. Only a long-running
-                      component's own value counts.
-                    properties:
-                      exec:
-                        properties:
-                          command:
-                            items:
-                              type: string
-                            type: array
-                            x-kubernetes-list-type: atomic
-                        type: object
-                      failureThreshold:
-                        format: int32
-                        type: integer
-                      grpc:
-                        properties:
-                          mode:
-                            type: string
-                          port:
-                            format: int32
-                            type: integer
-                          service:
-                            default: ""
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      httpGet:
-                        properties:
-                          host:
-                            type: string
-                          httpHeaders:
-                            items:
-                              properties:
-                                name:
-                                  type: string
-                                value:
-                                  type: string
-                              required:
-                              - name
-                              - value
-                              type: object
-                            type: array
-                            x-kubernetes-list-type: atomic
-                          path:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                          protocol:
-                            type: string
-                          scheme:
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      initialDelaySeconds:
-                        format: int32
-                        type: integer
-                      periodSeconds:
-                        format: int32
-                        type: integer
-                      successThreshold:
-                        format: int32
-                        type: integer
-                      tcpSocket:
-                        properties:
-                          host:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                        required:
-                        - port
-                        type: object
-                      terminationGracePeriodSeconds:
-                        format: int64
-                        type: integer
-                      timeoutSeconds:
-                        format: int32
-                        type: integer
+                    description: LivenessProbe is as in a container, and replaces
+                      the default one. Only a long-running component's own value counts.
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   maxReplicas:
                     description: MaxReplicas is the autoscaler's upper bound. The
                       default is 100.
@@ -2429,92 +2101,10 @@ spec:
                       wins for each key.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe replaces the default one. Only a long-running
-                      component's own value counts.
-                    properties:
-                      exec:
-                        properties:
-                          command:
-                            items:
-                              type: string
-                            type: array
-                            x-kubernetes-list-type: atomic
-                        type: object
-                      failureThreshold:
-                        format: int32
-                        type: integer
-                      grpc:
-                        properties:
-                          mode:
-                            type: string
-                          port:
-                            format: int32
-                            type: integer
-                          service:
-                            default: ""
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      httpGet:
-                        properties:
-                          host:
-                            type: string
-                          httpHeaders:
-                            items:
-                              properties:
-                                name:
-                                  type: string
-                                value:
-                                  type: string
-                              required:
-                              - name
-                              - value
-                              type: object
-                            type: array
-                            x-kubernetes-list-type: atomic
-                          path:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                          protocol:
-                            type: string
-                          scheme:
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      initialDelaySeconds:
-                        format: int32
-                        type: integer
-                      periodSeconds:
-                        format: int32
-                        type: integer
-                      successThreshold:
-                        format: int32
-                        type: integer
-                      tcpSocket:
-                        properties:
-                          host:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                        required:
-                        - port
-                        type: object
-                      terminationGracePeriodSeconds:
-                        format: int64
-                        type: integer
-                      timeoutSeconds:
-                        format: int32
-                        type: integer
+                    description: LivenessProbe is as in a container, and replaces
+                      the default one. Only a long-running component's own value counts.
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -2764,92 +2354,10 @@ spec:
                   wins for each key.
                 type: object
               livenessProbe:
-                description: LivenessProbe replaces the default one. Only a long-running
-                  component's own value counts.
-                properties:
-                  exec:
-                    properties:
-                      command:
-                        items:
-                          type: string
-                        type: array
-                        x-kubernetes-list-type: atomic
-                    type: object
-                  failureThreshold:
-                    format: int32
-                    type: integer
-                  grpc:
-                    properties:
-                      mode:
-                        type: string
-                      port:
-                        format: int32
-                        type: integer
-                      service:
-                        default: ""
-                        type: string
-                    required:
-                    - port
-                    type: object
-                  httpGet:
-                    properties:
-                      host:
-                        type: string
-                      httpHeaders:
-                        items:
-                          properties:
-                            name:
-                              type: string
-                            value:
-                              type: string
-                          required:
-                          - name
-                          - value
-                          type: object
-                        type: array
-                        x-kubernetes-list-type: atomic
-                      path:
-                        type: string
-                      port:
-                        anyOf:
-                        - type: integer
-                        - type: string
-                        x-kubernetes-int-or-string: true
-                      protocol:
-                        type: string
-                      scheme:
-                        type: string
-                    required:
-                    - port
-                    type: object
-                  initialDelaySeconds:
-                    format: int32
-                    type: integer
-                  periodSeconds:
-                    format: int32
-                    type: integer
-                  successThreshold:
-                    format: int32
-                    type: integer
-                  tcpSocket:
-                    properties:
-                      host:
-                        type: string
-                      port:
-                        anyOf:
-                        - type: integer
-                        - type: string
-                        x-kubernetes-int-or-string: true
-                    required:
-                    - port
-                    type: object
-                  terminationGracePeriodSeconds:
-                    format: int64
-                    type: integer
-                  timeoutSeconds:
-                    format: int32
-                    type: integer
+                description: LivenessProbe is as in a container, and replaces the
+                  default one. Only a long-running component's own value counts.
                 type: object
+                x-kubernetes-preserve-unknown-fields: true
               nodeSelector:
                 additionalProperties:
                   type: string
@@ -3016,92 +2524,10 @@ spec:
                       wins for each key.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe replaces the default one. Only a long-running
-                      component's own value counts.
-                    properties:
-                      exec:
-                        properties:
-                          command:
-                            items:
-                              type: string
-                            type: array
-                            x-kubernetes-list-type: atomic
-                        type: object
-                      failureThreshold:
-                        format: int32
-                        type: integer
-                      grpc:
-                        properties:
-                          mode:
-                            type: string
-                          port:
-                            format: int32
-                            type: integer
-                          service:
-                            default: ""
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      httpGet:
-                        properties:
-                          host:
-                            type: string
-                          httpHeaders:
-                            items:
-                              properties:
-                                name:
-                                  type: string
-                                value:
-                                  type: string
-                              required:
-                              - name
-                              - value
-                              type: object
-                            type: array
-                            x-kubernetes-list-type: atomic
-                          path:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                          protocol:
-                            type: string
-                          scheme:
-                            type: string
-                        required:
-                        - port
-                        type: object
-                      initialDelaySeconds:
-                        format: int32
-                        type: integer
-                      periodSeconds:
-                        format: int32
-                        type: integer
-                      successThreshold:
-                        format: int32
-                        type: integer
-                      tcpSocket:
-                        properties:
-                          host:
-                            type: string
-                          port:
-                            anyOf:
-                            - type: integer
-                            - type: string
-                            x-kubernetes-int-or-string: true
-                        required:
-                        - port
-                        type: object
-                      terminationGracePeriodSeconds:
-                        format: int64
-                        type: integer
-                      timeoutSeconds:
-                        format: int32
-                        type: integer
+                    description: LivenessProbe is as in a container, and replaces
+                      the default one. Only a long-running component's own value counts.
                     type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   metricsStorage:
                     description: MetricsStorage feeds the UI's Monitor tab.
                     properties:
@@ -3491,39 +2917,38 @@ spec:
                 description: Storage says where traces are kept, and for how long.
                 properties:
                   cassandraCreateSchema:
-                    description: CassandraCreateSchema configures the Job that creates
-                      the keyspace.
+                    description: CassandraCreateSchema configures the keyspace that
+                      Jaeger creates at start.
                     properties:
                       affinity:
-                        description: Affinity is as in a Pod.
+                        description: Affinity has no effect, because no Job runs.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       datacenter:
-                        description: Datacenter holds the replicas in prod mode. The
-                          default is cassandra.local-dc, or else test.
+                        description: 'Datacenter has no effect: a new keyspace is
+                          replicated in every datacenter.'
                         type: string
                       enabled:
                         description: Enabled set to false leaves the schema to you.
                           The default is true.
                         type: boolean
                       image:
-                        description: Image replaces the default one.
+                        description: Image has no effect, because no Job runs.
                         type: string
                       mode:
                         description: Mode is prod (two replicas; the default) or test
                           (one).
                         type: string
                       timeout:
-                        description: Timeout is how long the Job may try. The default
-                          is 24h.
+                        description: Timeout has no effect, because no Job runs.
                         type: string
                       traceTTL:
                         description: TraceTTL is how long a new keyspace keeps traces.
                           The default is 48h.
                         type: string
                       ttlSecondsAfterFinished:
-                        description: TTLSecondsAfterFinished deletes the Job this
-                          long after it ends.
+                        description: TTLSecondsAfterFinished has no effect, because
+                          no Job runs.
                         format: int32
                         type: integer
                     type: object
@@ -3701,92 +3126,11 @@ spec:
                           value wins for each key.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe replaces the default one. Only
-                          a long-running component's own value counts.
-                        properties:
-                          exec:
-                            properties:
-                              command:
-                                items:
-                                  type: string
-                                type: array
-                                x-kubernetes-list-type: atomic
-                            type: object
-                          failureThreshold:
-                            format: int32
-                            type: integer
-                          grpc:
-                            properties:
-                              mode:
-                                type: string
-                              port:
-                                format: int32
-                                type: integer
-                              service:
-                                default: ""
-                                type: string
-                            required:
-                            - port
-                            type: object
-                          httpGet:
-                            properties:
-                              host:
-                                type: string
-                              httpHeaders:
-                                items:
-                                  properties:
-                                    name:
-                                      type: string
-                                    value:
-                                      type: string
-                                  required:
-                                  - name
-                                  - value
-                                  type: object
-                                type: array
-                                x-kubernetes-list-type: atomic
-                              path:
-                                type: string
-                              port:
-                                anyOf:
-                                - type: integer
-                                - type: string
-                                x-kubernetes-int-or-string: true
-                              protocol:
-                                type: string
-                              scheme:
-                                type: string
-                            required:
-                            - port
-                            type: object
-                          initialDelaySeconds:
-                            format: int32
-                            type: integer
-                          periodSeconds:
-                            format: int32
-                            type: integer
-                          successThreshold:
-                            format: int32
-                            type: integer
-                          tcpSocket:
-                            properties:
-                              host:
-                                type: string
-                              port:
-                                anyOf:
-                                - type: integer
-                                - type: string
-                                x-kubernetes-int-or-string: true
-                            required:
-                            - port
-                            type: object
-                          terminationGracePeriodSeconds:
-                            format: int64
-                            type: integer
-                          timeoutSeconds:
-                            format: int32
-                            type: integer
+                        description: LivenessProbe is as in a container, and replaces
+                          the default one. Only a long-running component's own value
+                          counts.
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -4282,92 +3626,11 @@ spec:
                           value wins for each key.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe replaces the default one. Only
-                          a long-running component's own value counts.
-                        properties:
-                          exec:
-                            properties:
-                              command:
-                                items:
-                                  type: string
-                                type: array
-                                x-kubernetes-list-type: atomic
-                            type: object
-                          failureThreshold:
-                            format: int32
-                            type: integer
-                          grpc:
-                            properties:
-                              mode:
-                                type: string
-                              port:
-                                format: int32
-                                type: integer
-                              service:
-                                default: ""
-                                type: string
-                            required:
-                            - port
-                            type: object
-                          httpGet:
-                            properties:
-                              host:
-                                type: string
-                              httpHeaders:
-                                items:
-                                  properties:
-                                    name:
-                                      type: string
-                                    value:
-                                      type: string
-                                  required:
-                                  - name
-                                  - value
-                                  type: object
-                                type: array
-                                x-kubernetes-list-type: atomic
-                              path:
-                                type: string
-                              port:
-                                anyOf:
-                                - type: integer
-                                - type: string
-                                x-kubernetes-int-or-string: true
-                              protocol:
-                                type: string
-                              scheme:
-                                type: string
-                            required:
-                            - port
-                            type: object
-                          initialDelaySeconds:
-                            format: int32
-                            type: integer
-                          periodSeconds:
-                            format: int32
-                            type: integer
-                          successThreshold:
-                            format: int32
-                            type: integer
-                          tcpSocket:
-                            properties:
-                              host:
-                                type: string
-                              port:
-                                anyOf:
-                                - type: integer
-                                - type: string
-                                x-kubernetes-int-or-string: true
-                            required:
-                            - port
-                            type: object
-                          terminationGracePeriodSeconds:
-                            format: int64
-                            type: integer
-                          timeoutSeconds:
-                            format: int32
-                            type: integer
+                        description: LivenessProbe is as in a container, and replaces
+                          the default one. Only a long-running component's own value
+                          counts.
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
@@ -4724,92 +3987,11 @@ spec:
                           value wins for each key.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe replaces the default one. Only
-                          a long-running component's own value counts.
-                        properties:
-                          exec:
-                            properties:
-                              command:
-                                items:
-                                  type: string
-                                type: array
-                                x-kubernetes-list-type: atomic
-                            type: object
-                          failureThreshold:
-                            format: int32
-                            type: integer
-                          grpc:
-                            properties:
-                              mode:
-                                type: string
-                              port:
-                                format: int32
-                                type: integer
-                              service:
-                                default: ""
-                                type: string
-                            required:
-                            - port
-                            type: object
-                          httpGet:
-                            properties:
-                              host:
-                                type: string
-                              httpHeaders:
-                                items:
-                                  properties:
-                                    name:
-                                      type: string
-                                    value:
-                                      type: string
-                                  required:
-                                  - name
-                                  - value
-                                  type: object
-                                type: array
-                                x-kubernetes-list-type: atomic
-                              path:
-                                type: string
-                              port:
-                                anyOf:
-                                - type: integer
-                                - type: string
-                                x-kubernetes-int-or-string: true
-                              protocol:
-                                type: string
-                              scheme:
-                                type: string
-                            required:
-                            - port
-                            type: object
-                          initialDelaySeconds:
-                            format: int32
-                            type: integer
-                          periodSeconds:
-                            format: int32
-                            type: integer
-                          successThreshold:
-                            format: int32
-                            type: integer
-                          tcpSocket:
-                            properties:
-                              host:
-                                type: string
-                              port:
-                                anyOf:
-                                - type: integer
-                                - type: string
-                                x-kubernetes-int-or-string: true
-                            required:
-                            - port
-                            type: object
-                          terminationGracePeriodSeconds:
-                            format: int64
-                            type: integer
-                          timeoutSeconds:
-                            format: int32
-                            type: integer
+                        description: LivenessProbe is as in a container, and replaces
+                          the default one. Only a long-running component's own value
+                          counts.
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string

@@ -1,0 +1,141 @@
+package options
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// Environment is what is known of a container's variables.
+type Environment struct {
+	Variables map[string]Variable
+	// Open is true if a source could not be read, so that any other variable may exist.
+	Open bool
+}
+
+// Variable is one environment variable.
+type Variable struct {
+	Value string
+	// Unknown is true if only the running pod knows the value.
+	Unknown bool
+	// Sensitive is true if the value came from a Secret.
+	Sensitive bool
+	// Path is the field that brings the variable in.
+	Path *field.Path
+}
+
+// Expand replaces each $(NAME) as the kubelet does in an argument: $$(NAME) and a reference to
+// an undefined variable stay text. Any other $ stays too, so that passwords arrive intact.
+// If a variable is unknown, so is the result: it keeps that reference, and doubles every other $.
+func (e Environment) Expand(text string) Variable {
+	var result Variable
+	var known, pending strings.Builder
+	write := func(literal string) {
+		known.WriteString(literal)
+		pending.WriteString(strings.ReplaceAll(literal, "$", "$$"))
+	}
+	for {
+		before, after, found := strings.Cut(text, "$(")
+		name, rest, closed := strings.Cut(after, ")")
+		if !found || !closed {
+			write(text)
+			break
+		}
+		write(before)
+		variable, defined := e.Variables[name]
+		switch {
+		case strings.HasSuffix(before, "$"):
+			write("(" + name + ")")
+		case defined && !variable.Unknown:
+			write(variable.Value)
+			result.Sensitive = result.Sensitive || variable.Sensitive
+		case (defined || e.Open) && isVariableName(name):
+			pending.WriteString("$(" + name + ")")
+			result.Unknown = true
+		default:
+			write("$(" + name + ")")
+		}
+		if text = rest; known.Len() > maxExpanded {
+			break
+		}
+	}
+	result.Value = known.String()
+	if result.Unknown {
+		result.Value = pending.String()
+	}
+	return result
+}
+
+// maxExpanded stops variables that refer to each other from growing without bound.
+// It is the longest argument or variable with which Linux starts a process.
+const maxExpanded = 128 << 10
+
+func isVariableName(name string) bool {
+	return name != "" && !strings.ContainsAny(name[:1], "0123456789") && !strings.ContainsFunc(name, func(r rune) bool { return !isAlphanumeric(r) && r != '_' })
+}
+
+// Resolve returns the options that a process sees, as Jaeger v1 worked them out: those written
+// in the spec with their variables expanded, and then those that a variable names.
+// It also returns the options that it had to refuse or ignore.
+func (s Shape) Resolve(place Place, written Set, env Environment) (Set, []Use) {
+	resolved := make(Set, len(written))
+	var problems []Use
+	settle := func(value Value, origin string, pending bool) {
+		if !pending {
+			if err := value.parse(); err != nil {
+				problems = append(problems, value.refusal(origin, err))
+				return
+			}
+		}
+		resolved[value.Option.Name] = value
+	}
+	for _, value := range written.Sorted() {
+		if !value.Pending() {
+			resolved[value.Option.Name] = value
+			continue
+		}
+		expanded := env.Expand(value.Text)
+		if !expanded.Unknown && !value.Sensitive && expanded.Value == value.Text {
+			problems = append(problems, Use{Field: value.Path.String(), Fate: Mapped, Reason: "no env, envFrom or Secret defines the variable in $(...), so it stays text"})
+		}
+		value.Text, value.Sensitive = expanded.Value, value.Sensitive || expanded.Sensitive
+		settle(value, "with its variables expanded", expanded.Unknown)
+	}
+	for _, name := range slices.Sorted(maps.Keys(env.Variables)) {
+		option, known := ForVariable(name)
+		if !known || !s.Reads(place, option.Family) || written.Has(option.Name) {
+			continue
+		}
+		variable := env.Variables[name]
+		value := fromVariable(option, name, variable)
+		if fate, reason := option.fateOf(value.Text, place); fate != Mapped {
+			problems = append(problems, Use{Field: variable.Path.String(), Name: name, Fate: fate, Reason: name + ": " + reason})
+		} else if value.Text != "" {
+			settle(value, name, variable.Unknown)
+		}
+	}
+	return resolved, problems
+}
+
+func fromVariable(option *Option, name string, variable Variable) Value {
+	value := Value{Option: option, Path: variable.Path, Text: variable.Value, Sensitive: variable.Sensitive || option.Credential}
+	switch {
+	case variable.Unknown:
+		value.Text, value.Sensitive = "$("+name+")", false
+	case !option.Credential:
+		value.Text = strings.TrimSpace(value.Text) // echo leaves a newline in many Secrets
+	}
+	return value
+}
+
+func (v Value) refusal(origin string, err error) Use {
+	use := Use{Field: v.Path.String(), Name: v.Option.Name, Fate: Refused, Reason: fmt.Sprintf("%s: %v", origin, err), Shown: v.Text}
+	if v.Sensitive {
+		// The parser's message may quote the value.
+		use.Shown, use.Reason = nil, fmt.Sprintf("%s: not valid as %s, which takes %s", origin, v.Option.Name, v.Option.Type.Name)
+	}
+	return use
+}

@@ -1,0 +1,117 @@
+package options
+
+// Block is the dotted path of a component in the v2 configuration.
+type Block string
+
+// The blocks. A backend's last step, its type, is left open.
+const (
+	Logs            Block = "service.telemetry.logs"
+	Metrics         Block = "service.telemetry.metrics"
+	OTLPGRPC        Block = "receivers.otlp.protocols.grpc"
+	OTLPHTTP        Block = "receivers.otlp.protocols.http"
+	JaegerGRPC      Block = "receivers.jaeger.protocols.grpc"
+	ThriftHTTP      Block = "receivers.jaeger.protocols.thrift_http"
+	ThriftCompact   Block = "receivers.jaeger.protocols.thrift_compact"
+	ThriftBinary    Block = "receivers.jaeger.protocols.thrift_binary"
+	Zipkin          Block = "receivers.zipkin"
+	KafkaReceiver   Block = "receivers.kafka"
+	Attributes      Block = "processors.attributes"
+	StorageExporter Block = "exporters.jaeger_storage_exporter"
+	KafkaExporter   Block = "exporters.kafka"
+	QueryExtension  Block = "extensions.jaeger_query"
+	QueryHTTP       Block = "extensions.jaeger_query.http"
+	QueryGRPC       Block = "extensions.jaeger_query.grpc"
+	SamplingHTTP    Block = "extensions.remote_sampling.http"
+	SamplingFile    Block = "extensions.remote_sampling.file"
+	Adaptive        Block = "extensions.remote_sampling.adaptive"
+	Primary         Block = "extensions.jaeger_storage.backends.primary.TYPE"
+	Archive         Block = "extensions.jaeger_storage.backends.archive.TYPE"
+	MetricsBackend  Block = "extensions.jaeger_storage.metric_backends.metrics.prometheus"
+)
+
+// copied is an option whose value goes to its keys as it is.
+func copied(name string, kind *Type, keys ...string) *Option {
+	return &Option{Name: name, Type: kind, Fate: Mapped, Keys: keys}
+}
+
+// derived is an option that the configuration builder reads by name.
+func derived(name string, kind *Type, keys ...string) *Option {
+	return &Option{Name: name, Type: kind, Fate: Mapped, Keys: keys, Derived: true}
+}
+
+func credential(name, key string) *Option {
+	return &Option{Name: name, Type: text, Fate: Mapped, Keys: []string{key}, Credential: true}
+}
+
+func ignored(reason string, names ...string) []*Option {
+	return withFate(Ignored, reason, names)
+}
+
+func refused(reason string, names ...string) []*Option {
+	return withFate(Refused, reason, names)
+}
+
+func refusedUnless(name, harmless, reason string) *Option {
+	return &Option{Name: name, Type: text, Fate: Refused, Note: reason, Harmless: harmless}
+}
+
+func withFate(fate Fate, reason string, names []string) []*Option {
+	options := make([]*Option, len(names))
+	for i, name := range names {
+		options[i] = &Option{Name: name, Type: text, Fate: fate, Note: reason}
+	}
+	return options
+}
+
+func (o *Option) was(older ...string) *Option {
+	o.Older = older
+	return o
+}
+
+func (o *Option) noting(note string) *Option {
+	o.Note = note
+	return o
+}
+
+func rows(options ...*Option) []*Option {
+	return options
+}
+
+// section completes rows whose names are relative to prefix.
+func section(family Family, prefix string, block Block, groups ...[]*Option) []*Option {
+	var all []*Option
+	for _, group := range groups {
+		for _, option := range group {
+			option.Family, option.Block, option.Name = family, block, prefix+option.Name
+			for i, older := range option.Older {
+				option.Older[i] = prefix + older
+			}
+			all = append(all, option)
+		}
+	}
+	return all
+}
+
+func serverTLS(prefix string) []*Option {
+	return rows(
+		derived(prefix+"tls.enabled", boolean, "tls").was(prefix+"tls"),
+		copied(prefix+"tls.cert", File, "tls.cert_file"),
+		copied(prefix+"tls.key", File, "tls.key_file"),
+		copied(prefix+"tls.client-ca", File, "tls.client_ca_file").was(prefix+"tls.client.ca"),
+		copied(prefix+"tls.min-version", tlsVersion, "tls.min_version"),
+		copied(prefix+"tls.max-version", tlsVersion, "tls.max_version"),
+		copied(prefix+"tls.cipher-suites", cipherSuites, "tls.cipher_suites"),
+		copied(prefix+"tls.reload-interval", period, "tls.reload_interval"),
+	)
+}
+
+func clientTLS(key string) []*Option {
+	return rows(
+		derived("tls.enabled", boolean, key).was("tls"),
+		copied("tls.ca", File, key+".ca_file"),
+		copied("tls.cert", File, key+".cert_file"),
+		copied("tls.key", File, key+".key_file"),
+		copied("tls.server-name", text, key+".server_name_override"),
+		copied("tls.skip-host-verify", boolean, key+".insecure_skip_verify"),
+	)
+}

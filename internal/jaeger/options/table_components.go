@@ -1,0 +1,168 @@
+package options
+
+import "slices"
+
+const tuningOnly = "Jaeger v2 has no such tuning"
+
+func componentOptions() []*Option {
+	return slices.Concat(sharedOptions(), collectorOptions(), samplingOptions(), queryOptions(), prometheusOptions(), agentOptions())
+}
+
+func sharedOptions() []*Option {
+	const adminTLS = "Jaeger v2 serves metrics without TLS, so ignoring it would expose them: remove it, and restrict the port with a NetworkPolicy"
+	return slices.Concat(
+		section(Shared, "", Logs, rows(
+			copied("log-level", word("debug", "info", "warn", "error", "dpanic", "panic", "fatal"), "level"),
+			copied("log-encoding", word("json", "console"), "encoding"),
+		)),
+		section(Shared, "", Metrics, rows(
+			derived("admin.http.host-port", address, "readers").was("admin-http-port").noting("metrics only; health is on port 13133"),
+			derived("metrics-backend", word("prometheus", "none", "expvar"), "level").noting("only none has an effect"),
+		)),
+		section(Shared, "", "",
+			ignored("metrics are always served at /metrics", "metrics-http-route"),
+			ignored("spec.storage.type picks the backend", "span-storage.type"),
+			ignored("health is always served on port 13133", "health-check-http-port", "collector.health-check-http-port", "query.health-check-http-port"),
+			ignored("the feature gates of Jaeger v1 do not carry over", "feature-gates"),
+			refused("it holds v1 flags that Usher cannot see: move them into options", "config-file"),
+			rows(refusedUnless("admin.http.tls.enabled", "false", adminTLS)),
+			refused(adminTLS, "admin.http.tls.cert", "admin.http.tls.key", "admin.http.tls.client-ca", "admin.http.tls.min-version",
+				"admin.http.tls.max-version", "admin.http.tls.cipher-suites", "admin.http.tls.reload-interval"),
+			rows(refusedUnless("downsampling.ratio", "1", "Jaeger v2 does not downsample, and ignoring it would multiply the stored data: use a tail_sampling processor in config")),
+			ignored("Jaeger v2 does not downsample", "downsampling.hashsalt"),
+		),
+	)
+}
+
+func collectorOptions() []*Option {
+	return slices.Concat(
+		section(Collector, "collector.otlp.", "receivers.otlp", rows(derived("enabled", boolean, ""))),
+		section(Collector, "collector.otlp.", OTLPGRPC, grpcServer("grpc."), serverTLS("grpc.")),
+		section(Collector, "collector.otlp.", OTLPHTTP, httpServer("http."), serverTLS("http."), cors("http.")),
+		section(Collector, "collector.", JaegerGRPC, grpcServer("grpc-server.", "grpc-port"), serverTLS("grpc.")),
+		section(Collector, "collector.", ThriftHTTP, httpServer("http-server.", "http-port"), serverTLS("http.")),
+		section(Collector, "collector.zipkin.", Zipkin, rows(
+			derived("host-port", address, "endpoint").was("http-port"),
+			copied("keep-alive", boolean, "keep_alives_enabled"),
+			copied("cors.allowed-origins", list, "cors.allowed_origins").was("allowed-origins"),
+			copied("cors.allowed-headers", list, "cors.allowed_headers").was("allowed-headers"),
+		), serverTLS("")),
+		section(Collector, "collector.", StorageExporter, rows(
+			derived("queue-size", positive, "queue.queue_size").noting("sending_queue of the Kafka exporter when streaming"),
+			derived("num-workers", positive, "queue.num_consumers").noting("sending_queue of the Kafka exporter when streaming"),
+		)),
+		section(Collector, "", Attributes, rows(derived("collector.tags", tags, "actions").was("jaeger.tags").noting("set on each span, where v1 set them on the process"))),
+		section(Collector, "collector.", "", ignored(tuningOnly, "queue-size-memory", "enable-span-size-metrics"), ignored("TChannel is gone", "port")),
+	)
+}
+
+func grpcServer(prefix string, olderPort ...string) []*Option {
+	return rows(
+		derived(prefix+"host-port", address, "endpoint").was(olderPort...),
+		derived(prefix+"max-message-size", count, "max_recv_msg_size_mib").noting("bytes, rounded up to MiB"),
+		copied(prefix+"max-connection-age", period, "keepalive.server_parameters.max_connection_age"),
+		copied(prefix+"max-connection-age-grace", period, "keepalive.server_parameters.max_connection_age_grace"),
+	)
+}
+
+func httpServer(prefix string, olderPort ...string) []*Option {
+	return rows(
+		derived(prefix+"host-port", address, "endpoint").was(olderPort...),
+		copied(prefix+"idle-timeout", period, "idle_timeout"),
+		copied(prefix+"read-timeout", period, "read_timeout"),
+		copied(prefix+"read-header-timeout", period, "read_header_timeout"),
+	)
+}
+
+func cors(prefix string) []*Option {
+	return rows(
+		copied(prefix+"cors.allowed-origins", list, "cors.allowed_origins"),
+		copied(prefix+"cors.allowed-headers", list, "cors.allowed_headers"),
+	)
+}
+
+func samplingOptions() []*Option {
+	return slices.Concat(
+		section(Sampling, "sampling.", SamplingFile, rows(
+			copied("strategies-file", FileOrURL, "path"),
+			copied("strategies-reload-interval", period, "reload_interval"),
+			copied("default-sampling-probability", probability, "default_sampling_probability"),
+		), ignored("Jaeger v2 always includes the default operation strategies", "strategies.bugfix-5270")),
+		section(Sampling, "sampling.", Adaptive, rows(
+			copied("target-samples-per-second", number, "target_samples_per_second"),
+			copied("delta-tolerance", number, "delta_tolerance"),
+			copied("initial-sampling-probability", probability, "initial_sampling_probability"),
+			copied("min-sampling-probability", probability, "min_sampling_probability"),
+			copied("min-samples-per-second", number, "min_samples_per_second"),
+			copied("calculation-interval", interval, "calculation_interval"),
+			copied("leader-lease-refresh-interval", interval, "leader_lease_refresh_interval"),
+			copied("follower-lease-refresh-interval", interval, "follower_lease_refresh_interval"),
+			copied("aggregation-buckets", positive, "aggregation_buckets"),
+			copied("buckets-for-calculation", positive, "calculation_buckets"),
+			copied("delay", period, "calculation_delay"),
+		)),
+	)
+}
+
+func queryOptions() []*Option {
+	return slices.Concat(
+		section(Query, "query.", QueryExtension, rows(
+			copied("base-path", basePath, "base_path"),
+			copied("ui-config", File, "ui.config_file"),
+			copied("static-files", Directory, "ui.assets_path"),
+			copied("log-static-assets-access", boolean, "ui.log_access"),
+			copied("bearer-token-propagation", boolean, "bearer_token_propagation"),
+			copied("max-clock-skew-adjustment", period, "max_clock_skew_adjust"),
+			copied("enable-tracing", boolean, "enable_tracing"),
+		)),
+		section(Query, "query.", QueryHTTP, rows(
+			derived("http-server.host-port", address, "endpoint").was("port", "host-port"),
+			copied("additional-headers", headers, "response_headers"),
+		), serverTLS("http.")),
+		section(Query, "query.", QueryGRPC, rows(derived("grpc-server.host-port", address, "endpoint")), serverTLS("grpc.")),
+		section(Tenancy, "multi-tenancy.", QueryExtension, rows(
+			copied("enabled", boolean, "multi_tenancy.Enabled").noting("refused where spans are received, because Jaeger v2 does not record the tenant there"),
+			copied("header", text, "multi_tenancy.Header"),
+			copied("tenants", list, "multi_tenancy.Tenants"),
+		)),
+	)
+}
+
+func prometheusOptions() []*Option {
+	return section(Prometheus, "prometheus.", MetricsBackend, rows(
+		copied("server-url", URL, "endpoint"),
+		copied("connect-timeout", period, "connect_timeout"),
+		copied("token-file", File, "token_file_path"),
+		copied("token-override-from-context", boolean, "token_override_from_context"),
+		copied("query.namespace", text, "metric_namespace"),
+		copied("query.duration-unit", word("ms", "s"), "latency_unit"),
+		copied("query.normalize-calls", boolean, "normalize_calls"),
+		copied("query.normalize-duration", boolean, "normalize_duration"),
+		copied("query.extra-query-params", pairs, "extra_query_parameters"),
+	), clientTLS("tls"), ignored("Jaeger v2 reads only the metric names of the spanmetrics connector", "query.support-spanmetrics-connector"))
+}
+
+func agentOptions() []*Option {
+	return slices.Concat(
+		section(Agent, "processor.jaeger-compact.", ThriftCompact, udpServer()),
+		section(Agent, "processor.jaeger-binary.", ThriftBinary, udpServer()),
+		section(Agent, "", SamplingHTTP, rows(derived("http-server.host-port", address, "endpoint"))),
+		section(Agent, "", Attributes, rows(derived("agent.tags", tags, "actions").noting("set on each span, where v1 set them on the process"))),
+		section(Agent, "processor.zipkin-compact.", "", ignored("Jaeger v2 does not receive Zipkin Thrift on UDP port 5775",
+			"server-host-port", "server-queue-size", "server-max-packet-size", "server-socket-buffer-size", "workers")),
+		section(Agent, "", "", ignored("the agent sends OTLP to this Jaeger's collectors: change exporters.otlp in spec.agent.config",
+			"reporter.type", "reporter.grpc.host-port", "reporter.grpc.retry.max", "reporter.grpc.discovery.min-peers", "discovery.min-peers", "discovery.conn-check-timeout",
+			"reporter.grpc.tls", "reporter.grpc.tls.enabled", "reporter.grpc.tls.ca", "reporter.grpc.tls.cert", "reporter.grpc.tls.key",
+			"reporter.grpc.tls.server-name", "reporter.grpc.tls.skip-host-verify")),
+	)
+}
+
+func udpServer() []*Option {
+	return rows(
+		derived("server-host-port", address, "endpoint"),
+		copied("server-queue-size", positive, "queue_size"),
+		copied("server-max-packet-size", positive, "max_packet_size"),
+		copied("server-socket-buffer-size", count, "socket_buffer_size"),
+		copied("workers", positive, "workers"),
+	)
+}
