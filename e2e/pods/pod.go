@@ -102,3 +102,27 @@ func (r *Runner) Logs(namespace string) map[string]string {
 	}
 	return logs
 }
+
+// Try runs the program of a pod's first container to its end, with words put before its arguments, and returns
+// its output. The pod need not be running: Try(ctx, pod, "validate") has a program check its own configuration.
+func (r *Runner) Try(ctx context.Context, stored *corev1.Pod, words ...string) (string, error) {
+	dir, err := os.MkdirTemp(r.cluster.Dir, "try-")
+	if err != nil {
+		return "", err
+	}
+	pod := &livePod{Pod: stored.DeepCopy(), runner: r, dir: dir}
+	pod.Status.PodIP, pod.Status.HostIP = r.cluster.Addresses.Next(), r.nodeIP
+	cmd, err := (&container{Container: pod.Spec.Containers[0], pod: pod}).command(ctx)
+	if err != nil {
+		return "", err
+	}
+	if cmd == nil {
+		return "", fmt.Errorf("no program stands for the image %s", pod.Spec.Containers[0].Image)
+	}
+	cmd.Args = slices.Insert(cmd.Args, 1, words...)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", pod.Name, err, output)
+	}
+	return string(output), err
+}

@@ -1,0 +1,147 @@
+// Package opensearch runs a real single-node OpenSearch on loopback.
+package opensearch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/usher-operator/usher/e2e/process"
+	"github.com/usher-operator/usher/e2e/tools"
+)
+
+const nobody = 65534
+
+// A short life on few cores favours a small heap and the quick compiler.
+const jvmOptions = `-Xms512m
+-Xmx512m
+-XX:+UseSerialGC
+-XX:TieredStopAtLevel=1
+-Djava.io.tmpdir=${OPENSEARCH_TMPDIR}
+-Djava.security.manager=allow
+`
+
+const settings = `discovery.type: single-node
+network.host: %s
+http.port: 19200
+transport.port: 19300
+cluster.routing.allocation.disk.threshold_enabled: false
+`
+
+// Server is a started OpenSearch.
+type Server struct {
+	// Address is its "ip:port".
+	Address string
+
+	dir     string
+	program *process.Process
+}
+
+// Start runs OpenSearch on an IP address of its own. It takes a while to answer; see Await.
+func Start(ctx context.Context, host string) (*Server, error) {
+	launcher, err := tools.Path(ctx, tools.OpenSearch)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{Address: net.JoinHostPort(host, "19200")}
+	if s.dir, err = os.MkdirTemp("", "usher-opensearch-"); err != nil {
+		return nil, err
+	}
+	cmd, err := s.prepare(ctx, filepath.Dir(filepath.Dir(launcher)), host)
+	if err == nil {
+		s.program, err = process.Start(cmd, filepath.Join(s.dir, "output.log"))
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Stop())
+	}
+	return s, nil
+}
+
+// prepare copies OpenSearch and Java out of the cache: OpenSearch writes
+// into its home and refuses to run as root, whose cache nobody else can read.
+func (s *Server) prepare(ctx context.Context, prefix, host string) (*exec.Cmd, error) {
+	script := `cp -R "$1/libexec/opensearch" home && mkdir -p home/plugins home/logs tmp &&
+		{ cp -Rl "$1/lib" lib 2>/dev/null || { rm -rf lib && cp -R "$1/lib" lib; }; }`
+	if os.Geteuid() == 0 {
+		script += fmt.Sprintf(" && chown -R %d home tmp && chmod 755 .", nobody)
+	}
+	copier := exec.CommandContext(ctx, "sh", "-c", script, "sh", prefix)
+	copier.Dir = s.dir
+	if output, err := copier.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("copying OpenSearch: %w\n%s", err, output)
+	}
+	home := filepath.Join(s.dir, "home")
+	for name, content := range map[string]string{"jvm.options": jvmOptions, "opensearch.yml": fmt.Sprintf(settings, host)} {
+		if err := os.WriteFile(filepath.Join(home, "config", name), []byte(content), 0o644); err != nil {
+			return nil, err
+		}
+	}
+	cmd := exec.CommandContext(context.WithoutCancel(ctx), filepath.Join(home, "bin", "opensearch"))
+	cmd.Dir = home
+	cmd.Env = []string{
+		"PATH=/usr/bin:/bin",
+		"OPENSEARCH_JAVA_HOME=" + filepath.Join(s.dir, "lib", "jvm"),
+		"OPENSEARCH_TMPDIR=" + filepath.Join(s.dir, "tmp"),
+	}
+	if os.Geteuid() == 0 {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
+	return cmd, nil
+}
+
+// Await waits until the server takes requests.
+func (s *Server) Await(ctx context.Context) error {
+	return s.program.Await(ctx, func(ctx context.Context) error {
+		return s.Call(ctx, http.MethodGet, "/_cluster/health?wait_for_status=yellow", "", nil)
+	})
+}
+
+// Stop ends the server and removes its data.
+func (s *Server) Stop() error {
+	s.program.Kill()
+	return os.RemoveAll(s.dir)
+}
+
+// Call sends a request with a JSON body, and decodes the answer into result unless that is nil.
+func (s *Server) Call(ctx context.Context, method, path, body string, result any) error {
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+s.Address+path, strings.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode >= http.StatusBadRequest:
+		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, answer)
+	case result == nil:
+		return nil
+	}
+	return json.Unmarshal(answer, result)
+}
+
+// Indices lists the indices that a pattern or an alias stands for.
+func (s *Server) Indices(ctx context.Context, pattern string) ([]string, error) {
+	var rows []struct{ Index string }
+	err := s.Call(ctx, http.MethodGet, "/_cat/indices/"+pattern+"?format=json&h=index&s=index", "", &rows)
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = row.Index
+	}
+	return names, err
+}

@@ -1,0 +1,90 @@
+// Package traces sends a span by OTLP and looks for it in Jaeger's query API.
+package traces
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Operation is the name of every span that Send makes.
+const Operation = "hello"
+
+const export = `{"resourceSpans": [{
+  "resource": {"attributes": [{"key": "service.name", "value": {"stringValue": %q}}]},
+  "scopeSpans": [{"spans": [
+    {"traceId": %q, "spanId": %q, "name": %q, "kind": 2, "startTimeUnixNano": "%d", "endTimeUnixNano": "%d"}
+  ]}]
+}]}`
+
+// Pods come and go behind one address, so no connection is kept.
+var client = &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
+
+// Span is a span as Jaeger returns it.
+type Span struct {
+	Service, Operation string
+}
+
+// Send posts one span to the "host:port" of an OTLP/HTTP receiver, and returns its trace ID.
+func Send(ctx context.Context, address, service string) (string, error) {
+	traceID, now := randomID(16), time.Now()
+	body := fmt.Sprintf(export, service, traceID, randomID(8), Operation, now.Add(-time.Millisecond).UnixNano(), now.UnixNano())
+	_, err := call(ctx, http.MethodPost, "http://"+address+"/v1/traces", body)
+	return traceID, err
+}
+
+// Find returns the first span of a trace from the query API at a "host:port", which a base path may follow.
+// A trace that is not stored yet is an error.
+func Find(ctx context.Context, address, traceID string) (Span, error) {
+	body, err := call(ctx, http.MethodGet, URL(address, traceID), "")
+	if err != nil {
+		return Span{}, err
+	}
+	var answer struct {
+		Data []struct {
+			Spans     []struct{ OperationName, ProcessID string }
+			Processes map[string]struct{ ServiceName string }
+		}
+	}
+	if err := json.Unmarshal(body, &answer); err != nil {
+		return Span{}, err
+	}
+	if len(answer.Data) == 0 || len(answer.Data[0].Spans) == 0 {
+		return Span{}, fmt.Errorf("no span in %s", body)
+	}
+	span := answer.Data[0].Spans[0]
+	return Span{Service: answer.Data[0].Processes[span.ProcessID].ServiceName, Operation: span.OperationName}, nil
+}
+
+// URL is where Find looks.
+func URL(address, traceID string) string { return "http://" + address + "/api/traces/" + traceID }
+
+func randomID(size int) string {
+	id := make([]byte, size)
+	_, _ = rand.Read(id) // It never fails.
+	return hex.EncodeToString(id)
+}
+
+func call(ctx context.Context, method, url, body string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s %s: %s: %s", method, url, response.Status, answer)
+	}
+	return answer, err
+}
