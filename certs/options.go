@@ -36,6 +36,9 @@ const (
 	Secret Mode = "secret"
 )
 
+// Modes lists every Mode.
+func Modes() []Mode { return []Mode{CertManager, SelfSigned, Secret} }
+
 // Bind adds the --certs flag.
 func (m *Mode) Bind(flags *pflag.FlagSet) {
 	*m = CertManager
@@ -44,14 +47,13 @@ func (m *Mode) Bind(flags *pflag.FlagSet) {
 
 // Set accepts a mode in any letter case.
 func (m *Mode) Set(word string) error {
-	modes := []Mode{CertManager, SelfSigned, Secret}
-	for _, mode := range modes {
+	for _, mode := range Modes() {
 		if strings.EqualFold(word, string(mode)) {
 			*m = mode
 			return nil
 		}
 	}
-	return fmt.Errorf("unknown mode: %s", suggest.OneOf(word, modes))
+	return fmt.Errorf("unknown mode: %s", suggest.OneOf(word, Modes()))
 }
 
 func (m *Mode) String() string { return string(*m) }

@@ -37,13 +37,13 @@ spec:
         severity: warning
       annotations:
         summary: Admission takes over a second, and the API server gives up after five.
-    - alert: UsherResourcesStalled
-      expr: max by (kind) (usher_resources{state="Stalled"}) > 0
+    - alert: UsherResourcesUnhealthy
+      expr: max by (kind, state) (usher_resources{state=~"stalled|failing"}) > 0
       for: 15m
       labels:
         severity: warning
       annotations:
-        summary: A {{ $labels.kind }} is Stalled. Its conditions say why.
+        summary: A {{ $labels.kind }} is {{ $labels.state }}. Its conditions say why.
     - alert: UsherWritesFailing
       expr: sum by (kind) (rate(usher_child_operations_total{operation="failed"}[20m])) > 0
       for: 30m

@@ -117,3 +117,12 @@ func (b Bundle) WriteYAML(out io.Writer) error {
 	}
 	return nil
 }
+
+// ByName returns each object's content under KIND/NAMESPACE/NAME, for comparing two bundles.
+func (b Bundle) ByName() map[string]map[string]any {
+	objects := make(map[string]map[string]any, len(b))
+	for _, obj := range b {
+		objects[obj.GetKind()+"/"+obj.GetNamespace()+"/"+obj.GetName()] = obj.Object
+	}
+	return objects
+}

@@ -67,7 +67,25 @@ func newManifestsCommand() *cobra.Command {
 	flags.Int32Var(&m.options.Ports.Webhook, "webhook-port", 9443, "container port of the webhook")
 	flags.Int32Var(&m.options.Ports.Metrics, "metrics-port", 8443, "container port of the metrics")
 	flags.Int32Var(&m.options.Ports.Health, "health-port", 8081, "container port of the probes")
+	completeInstallFlags(cmd)
 	return cmd
+}
+
+// completeInstallFlags has the shell offer the words of --certs and --kinds.
+func completeInstallFlags(cmd *cobra.Command) {
+	var modes []string
+	for _, mode := range certs.Modes() {
+		modes = append(modes, string(mode))
+	}
+	// Registering fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("certs", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("kinds", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		earlier, words := typed[:strings.LastIndex(typed, ",")+1], allKinds().names()
+		for i := range words {
+			words[i] = earlier + words[i]
+		}
+		return words, cobra.ShellCompDirectiveNoFileComp
+	})
 }
 
 func (m *manifestsCommand) run(cmd *cobra.Command, args []string) error {
