@@ -1,0 +1,137 @@
+package v1beta1
+
+import corev1 "k8s.io/api/core/v1"
+
+// AggregatorSpec tunes the aggregator.
+type AggregatorSpec struct {
+	PodSettings `json:",inline"`
+
+	// +optional
+	Processors AggregatorProcessors `json:"processors,omitzero"`
+	// +optional
+	Exporters AggregatorExporters `json:"exporters,omitzero"`
+}
+
+// AggregatorProcessors tunes the aggregator's processors.
+type AggregatorProcessors struct {
+	// +optional
+	Batch Batch `json:"batch,omitzero"`
+	// +optional
+	MemoryLimiter MemoryLimiter `json:"memoryLimiter,omitzero"`
+}
+
+// AggregatorExporters tunes the aggregator's exporters.
+type AggregatorExporters struct {
+	// OTLPHTTP sends logs and traces out of the cluster.
+	// +optional
+	OTLPHTTP Exporter `json:"otlphttp,omitzero"`
+}
+
+// NodeSpec tunes the node agent.
+type NodeSpec struct {
+	PodSettings `json:",inline"`
+
+	// +optional
+	Processors NodeProcessors `json:"processors,omitzero"`
+	// +optional
+	Exporters NodeExporters `json:"exporters,omitzero"`
+}
+
+// NodeProcessors tunes the agent's processors.
+type NodeProcessors struct {
+	// +optional
+	MemoryLimiter MemoryLimiter `json:"memoryLimiter,omitzero"`
+}
+
+// NodeExporters tunes the agent's exporters.
+type NodeExporters struct {
+	// OTLP sends to the aggregator.
+	// +optional
+	OTLP Exporter `json:"otlp,omitzero"`
+}
+
+// PodSettings sizes and places the pods of one tier.
+type PodSettings struct {
+	// Resources merge with the defaults. The memory limit and the memory limiter follow each other.
+	// +optional
+	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+
+	// NodeSelector limits the pods to nodes with these labels.
+	// +optional
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+
+	// Tolerations are added to the tier's own.
+	// +optional
+	// +listType=atomic
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// PriorityClassName names the pods' PriorityClass.
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+
+	// PodAnnotations are set on the pods.
+	// +optional
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
+}
+
+// MemoryLimiter makes a collector refuse data before it runs out of memory.
+// Limits are given in MiB or as percentages of the container's memory limit; MiB win.
+type MemoryLimiter struct {
+	// CheckIntervalSeconds is the time between measurements. The default is 1.
+	// +optional
+	CheckIntervalSeconds *int32 `json:"checkIntervalSeconds,omitempty"`
+
+	// LimitMiB is the hard limit. The default is 80% of resources.limits.memory,
+	// or else 1000 for the aggregator and 250 for the agent.
+	// +optional
+	LimitMiB int32 `json:"limitMib,omitempty"`
+
+	// SpikeLimitMiB is how far below the hard limit data is first refused.
+	// The default is 35% of the limit for the aggregator and 20% for the agent.
+	// +optional
+	SpikeLimitMiB int32 `json:"spikeLimitMib,omitempty"`
+
+	// LimitPercentage is the hard limit as a percentage.
+	// +optional
+	LimitPercentage int32 `json:"limitPercentage,omitempty"`
+
+	// SpikeLimitPercentage is the spike limit as a percentage.
+	// +optional
+	SpikeLimitPercentage int32 `json:"spikeLimitPercentage,omitempty"`
+}
+
+// Batch groups logs and metrics before they are sent.
+type Batch struct {
+	// TimeoutSeconds is the longest that a batch waits. The default is 15, and 0 sends at once.
+	// +optional
+	TimeoutSeconds *int32 `json:"timeoutSeconds,omitempty"`
+
+	// SendBatchSize is the number of items at which a batch is sent. The default is 1000, and 0 sends at once.
+	// +optional
+	SendBatchSize *int32 `json:"sendBatchSize,omitempty"`
+
+	// SendBatchMaxSize splits larger batches. The default, 0, never splits.
+	// +optional
+	SendBatchMaxSize int32 `json:"sendBatchMaxSize,omitempty"`
+}
+
+// Exporter tunes one exporter.
+type Exporter struct {
+	// +optional
+	SendingQueue SendingQueue `json:"sendingQueue,omitzero"`
+}
+
+// SendingQueue holds batches in memory while the receiver is slow or down.
+type SendingQueue struct {
+	// Enabled is true by default.
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// NumConsumers is the number of parallel senders. The default is 4.
+	// +optional
+	NumConsumers *int32 `json:"numConsumers,omitempty"`
+
+	// QueueSize is the number of batches held. The default is 100.
+	// +optional
+	QueueSize *int32 `json:"queueSize,omitempty"`
+}

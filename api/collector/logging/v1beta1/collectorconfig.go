@@ -1,0 +1,166 @@
+package v1beta1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// CollectorConfig says which logs the Collectors that name it collect.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Cluster
+// +kubebuilder:metadata:annotations="usher.dev/served-by=usher"
+// +kubebuilder:printcolumn:name="Provider",type=string,JSONPath=`.spec.provider`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type CollectorConfig struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// +optional
+	Spec CollectorConfigSpec `json:"spec,omitzero"`
+	// +optional
+	Status CollectorConfigStatus `json:"status,omitzero"`
+}
+
+// CollectorConfigList is a list of CollectorConfigs.
+//
+// +kubebuilder:object:root=true
+type CollectorConfigList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+
+	Items []CollectorConfig `json:"items"`
+}
+
+// CollectorConfigStatus is accepted from exported manifests but never written: see the Collector's status.
+type CollectorConfigStatus struct {
+	// +optional
+	Phase string `json:"phase,omitempty"`
+	// +optional
+	Message string `json:"message,omitempty"`
+	// +optional
+	// +listType=atomic
+	Conditions []string `json:"conditions,omitempty"`
+}
+
+// Provider is a Kubernetes distribution.
+type Provider string
+
+// The known providers.
+const (
+	ProviderAKS     Provider = "aks"
+	ProviderEKS     Provider = "eks"
+	ProviderGKE     Provider = "gke"
+	ProviderK3S     Provider = "k3s"
+	ProviderRKE     Provider = "rke"
+	ProviderRKE2    Provider = "rke2"
+	ProviderGeneric Provider = "generic"
+)
+
+// ContainerEngine is the init system that runs k3s.
+type ContainerEngine string
+
+// The known init systems.
+const (
+	ContainerEngineSystemd ContainerEngine = "systemd"
+	ContainerEngineOpenRC  ContainerEngine = "openrc"
+)
+
+// CollectorConfigSpec chooses the logs to read on each node.
+type CollectorConfigSpec struct {
+	// Provider is aks, eks, gke, k3s, rke, rke2 or generic. It is required.
+	// +optional
+	Provider Provider `json:"provider,omitempty"`
+
+	// SELinuxEnabled gives the agent an SELinux type that may read the host's logs.
+	// +optional
+	SELinuxEnabled bool `json:"seLinuxEnabled,omitempty"`
+
+	// Selector chooses the pods whose logs are read.
+	// +optional
+	Selector Selector `json:"selector,omitzero"`
+
+	// KubeAuditLogs reads the API server's audit log on the nodes that have one.
+	// +optional
+	KubeAuditLogs KubeAuditLogs `json:"kubeAuditLogs,omitzero"`
+
+	// +optional
+	AKS NoSettings `json:"aks,omitzero"`
+	// +optional
+	EKS NoSettings `json:"eks,omitzero"`
+	// +optional
+	GKE NoSettings `json:"gke,omitzero"`
+	// +optional
+	K3S K3SSpec `json:"k3s,omitzero"`
+	// +optional
+	RKE RKESpec `json:"rke,omitzero"`
+	// +optional
+	RKE2 RKE2Spec `json:"rke2,omitzero"`
+}
+
+// Selector chooses pods. An exclusion wins over an inclusion.
+type Selector struct {
+	// Include lists the pods to read. The default is all.
+	// +optional
+	// +listType=atomic
+	Include []PodMatch `json:"include,omitempty"`
+
+	// Exclude lists the pods to leave out.
+	// +optional
+	// +listType=atomic
+	Exclude []PodMatch `json:"exclude,omitempty"`
+}
+
+// PodMatch matches pods by name. In any name, * stands for any run of characters.
+type PodMatch struct {
+	// Namespace is the pods' namespace. The default is all.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+
+	// PodNames are the pods' names. The default is all.
+	// +optional
+	// +listType=atomic
+	PodNames []string `json:"podNames,omitempty"`
+}
+
+// KubeAuditLogs locates the API server's audit log.
+type KubeAuditLogs struct {
+	// Enabled turns reading on.
+	// +optional
+	Enabled bool `json:"enabled,omitempty"`
+
+	// PathPrefix is the log's folder on the node. The default is /var/log/kube-audit.
+	// +optional
+	PathPrefix string `json:"pathPrefix,omitempty"`
+
+	// AuditFilename is the log's name in that folder, and may hold *. The default is audit.log.
+	// +optional
+	AuditFilename string `json:"auditFilename,omitempty"`
+}
+
+// NoSettings is the block of a provider that has nothing to set.
+type NoSettings struct{}
+
+// K3SSpec locates the log of k3s itself.
+type K3SSpec struct {
+	// ContainerEngine is systemd (the default) or openrc.
+	// +optional
+	ContainerEngine ContainerEngine `json:"containerEngine,omitempty"`
+
+	// LogPath is the journal's folder under systemd, by default wherever journalctl looks.
+	// Under openrc it is the log file, by default /var/log/k3s.log.
+	// +optional
+	LogPath string `json:"logPath,omitempty"`
+}
+
+// RKESpec holds the settings of RKE.
+type RKESpec struct {
+	// LogLevel is debug, info, warn or error, and has no effect.
+	// +optional
+	LogLevel string `json:"logLevel,omitempty"`
+}
+
+// RKE2Spec locates the log of RKE2 itself.
+type RKE2Spec struct {
+	// LogPath is the journal's folder, by default wherever journalctl looks.
+	// +optional
+	LogPath string `json:"logPath,omitempty"`
+}

@@ -1,0 +1,78 @@
+package collector
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/usher-operator/usher/controllers/collector/monitors"
+	"github.com/usher-operator/usher/controllers/collector/render"
+	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/internal/platform"
+)
+
+// discover translates the monitors of some namespaces, or of all if none is named.
+func discover(ctx context.Context, world engine.World, namespaces []string) (monitors.Scrapes, error) {
+	var chosen []*unstructured.Unstructured
+	for _, kind := range []schema.GroupVersionKind{platform.ServiceMonitor, platform.PodMonitor} {
+		// One watch for each kind, however many namespaces there are.
+		all, err := world.List(ctx, kind, "")
+		if err != nil {
+			return monitors.Scrapes{}, err
+		}
+		for _, monitor := range all {
+			if len(namespaces) == 0 || slices.Contains(namespaces, monitor.GetNamespace()) {
+				chosen = append(chosen, monitor)
+			}
+		}
+	}
+	return monitors.Translate(chosen, func(source monitors.Source) ([]byte, error) { return readKey(ctx, world, source) })
+}
+
+func readKey(ctx context.Context, world engine.World, source monitors.Source) ([]byte, error) {
+	read := readSecretKey
+	if source.Kind == "ConfigMap" {
+		read = readConfigMapKey
+	}
+	value, err := read(ctx, world, types.NamespacedName{Namespace: source.Namespace, Name: source.Name}, source.Key)
+	switch {
+	case apierrors.IsNotFound(err) && world.Offline():
+		return nil, nil
+	case apierrors.IsNotFound(err):
+		return nil, monitors.Unusable(fmt.Sprintf("the %s %q does not exist", source.Kind, source.Name))
+	case err == nil && len(value) == 0:
+		return nil, monitors.Unusable(fmt.Sprintf("the %s %q has no value for the key %q", source.Kind, source.Name, source.Key))
+	}
+	return value, err
+}
+
+func readSecretKey(ctx context.Context, world engine.World, name types.NamespacedName, key string) ([]byte, error) {
+	var secret corev1.Secret
+	if err := world.Get(ctx, corev1.SchemeGroupVersion.WithKind("Secret"), name, &secret); err != nil {
+		return nil, err
+	}
+	if render.HoldsCredentials(secret.Labels) {
+		return nil, monitors.Unusable(fmt.Sprintf("the Secret %q holds the credentials of other monitors", name.Name))
+	}
+	if text, ok := secret.StringData[key]; ok { // only in an input file
+		return []byte(text), nil
+	}
+	return secret.Data[key], nil
+}
+
+func readConfigMapKey(ctx context.Context, world engine.World, name types.NamespacedName, key string) ([]byte, error) {
+	var configMap corev1.ConfigMap
+	if err := world.Get(ctx, corev1.SchemeGroupVersion.WithKind("ConfigMap"), name, &configMap); err != nil {
+		return nil, err
+	}
+	if text, ok := configMap.Data[key]; ok {
+		return []byte(text), nil
+	}
+	return configMap.BinaryData[key], nil
+}

@@ -1,0 +1,83 @@
+package render
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
+
+	"github.com/usher-operator/usher/controllers/collector/monitors"
+	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/podspec"
+)
+
+const (
+	aggregatorFile = "aggregator.yaml"
+	walDir         = "/var/otel/wal"
+	// stockUser is the user of the stock images.
+	stockUser = 10001
+)
+
+func (c collector) aggregator() (tier, error) {
+	config, err := c.aggregatorConfig().YAML()
+	if err != nil {
+		return tier{}, err
+	}
+	labels, granted := c.labelsOf(aggregatorRole), c.aggregatorRules()
+	configMap := corev1ac.ConfigMap(c.name+"-aggregator-config", c.Namespace).WithLabels(labels).WithData(map[string]string{aggregatorFile: config})
+	support := append(c.account(aggregatorRole, granted), plan.Object{Manifest: configMap})
+	if len(c.Scrapes.Credentials) > 0 {
+		support = append(support, plan.Object{Manifest: c.credentials()})
+	}
+
+	// One replica, because a second would collect every event and every sample twice.
+	template := c.template(aggregatorRole, c.Aggregator.Pod, c.aggregatorPod(*configMap.Name, granted), config, *c.credentials())
+	deployment := appsv1ac.Deployment(c.nameOf(aggregatorRole), c.Namespace).WithLabels(labels).
+		WithSpec(appsv1ac.DeploymentSpec().WithReplicas(1).WithSelector(metav1ac.LabelSelector().WithMatchLabels(labels)).WithTemplate(template))
+	return tier{support: support, workload: plan.Object{Manifest: deployment}}, nil
+}
+
+func (c collector) credentials() *corev1ac.SecretApplyConfiguration {
+	secret := corev1ac.Secret(c.nameOf(credentialsRole), c.Namespace).WithLabels(c.labelsOf(credentialsRole)).WithType(corev1.SecretTypeOpaque)
+	for name, content := range c.Scrapes.Credentials {
+		// Content that is unknown offline is nil, which would be written as null.
+		secret.WithData(map[string][]byte{name: append([]byte{}, content...)})
+	}
+	return secret
+}
+
+func (c collector) aggregatorPod(configMap string, granted rules) corev1.PodSpec {
+	pod := c.pod(aggregatorRole, configMap, c.Aggregator.Pod, granted)
+	pod.SecurityContext = podspec.RestrictedPod(nil)
+	if !c.OpenShift {
+		pod.SecurityContext.RunAsUser = new(int64(stockUser))
+	}
+	main := c.container(mainContainer, aggregatorFile, port("health", healthPort), c.Aggregator)
+	main.Ports = append(main.Ports, port("otlp-grpc", grpcPort), port("otlp-http", httpPort), port("metrics", metricsPort))
+
+	if len(c.Scrapes.Credentials) > 0 {
+		source := corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: c.nameOf(credentialsRole)}}
+		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "credentials", VolumeSource: source})
+		main.VolumeMounts = append(main.VolumeMounts, corev1.VolumeMount{Name: "credentials", MountPath: monitors.CredentialsDir, ReadOnly: true})
+	}
+	if c.Metrics != nil && c.Metrics.WAL != nil {
+		source := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{SizeLimit: new(resource.MustParse("1Gi"))}}
+		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "wal", VolumeSource: source})
+		main.VolumeMounts = append(main.VolumeMounts, corev1.VolumeMount{Name: "wal", MountPath: walDir})
+	}
+	pod.Containers = []corev1.Container{main}
+	return pod
+}
+
+func (c collector) service() *corev1ac.ServiceApplyConfiguration {
+	expose := func(name string, number int32, protocol string) *corev1ac.ServicePortApplyConfiguration {
+		return corev1ac.ServicePort().WithName(name).WithPort(number).WithTargetPort(intstr.FromString(name)).
+			WithProtocol(corev1.ProtocolTCP).WithAppProtocol(protocol)
+	}
+	labels := c.labelsOf(aggregatorRole)
+	return corev1ac.Service(c.serviceName(), c.Namespace).WithLabels(labels).WithSpec(corev1ac.ServiceSpec().
+		WithSelector(labels).
+		WithPorts(expose("otlp-grpc", grpcPort, "grpc"), expose("otlp-http", httpPort, "http")))
+}

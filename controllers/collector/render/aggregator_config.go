@@ -1,0 +1,93 @@
+package render
+
+import (
+	"time"
+
+	"github.com/prometheus/common/model"
+
+	"github.com/usher-operator/usher/controllers/collector/render/otel"
+)
+
+const staticScrapeTimeout = 10 * time.Second
+
+func (c collector) aggregatorConfig() otel.Config {
+	config := c.baseConfig()
+	limiter := memoryLimiter(c.Aggregator.Memory)
+	batch := otel.Batch{Timeout: time.Duration(c.Batch.TimeoutSeconds) * time.Second, Size: c.Batch.Size, MaxSize: c.Batch.MaxSize}
+	otlp := otel.OTLPReceiver{Protocols: otel.OTLPProtocols{
+		// An agent sends up to 100 lines at once, each up to 1 MiB. Past the default of 4 MiB they would all be dropped.
+		GRPC: otel.Listener{Endpoint: listenOn(grpcPort), MaxMessageMiB: 128},
+		HTTP: otel.Listener{Endpoint: listenOn(httpPort)},
+	}}
+
+	if c.Logs != nil {
+		markEvents := otel.Named{Name: "events", Component: otel.Transform{
+			ErrorMode: "ignore",
+			Logs:      []string{`set(log.attributes["log_type"], "event") where log.attributes["k8s.event.uid"] != nil`},
+		}}
+		config.Pipelines = append(config.Pipelines, otel.Pipeline{
+			ID:         "logs",
+			Receivers:  []otel.Component{otlp, otel.KubernetesEvents{AuthType: "serviceAccount"}},
+			Processors: []otel.Component{limiter, markEvents, batch},
+			Exporter:   c.sendOTLP("logs", c.LogsEndpoint),
+		})
+	}
+	if c.TracesEndpoint != "" {
+		// Spans are not batched again: their senders have done that, and people wait to see them.
+		config.Pipelines = append(config.Pipelines, otel.Pipeline{
+			ID: "traces", Receivers: []otel.Component{otlp}, Processors: []otel.Component{limiter}, Exporter: c.sendOTLP("traces", c.TracesEndpoint),
+		})
+	}
+	if c.Metrics != nil {
+		config.Pipelines = append(config.Pipelines, c.metricsPipelines(otlp, limiter, batch)...)
+	}
+	return config
+}
+
+func (c collector) sendOTLP(signal, endpoint string) otel.Component {
+	return otel.Named{Name: signal, Component: otel.OTLPHTTP{
+		Endpoint: otel.Text(endpoint),
+		Queue:    otel.Queue(c.Aggregator.Queue),
+		Retry:    otel.Retry{Enabled: true, GiveUpAfter: 5 * time.Minute},
+	}}
+}
+
+func (c collector) metricsPipelines(otlp, limiter, batch otel.Component) []otel.Pipeline {
+	write := otel.RemoteWrite{Endpoint: otel.Text(c.Metrics.RemoteWrite), ResourceAsLabels: otel.Switch{Enabled: true}}
+	if wal := c.Metrics.WAL; wal != nil {
+		write.WAL = &otel.WAL{Directory: walDir, BufferSize: wal.BufferSize, Truncate: wal.Truncate}
+	}
+	pipelines := []otel.Pipeline{{ID: "metrics/internal", Receivers: []otel.Component{otlp}, Processors: []otel.Component{limiter, batch}, Exporter: write}}
+
+	scrapers := append(scraper("additional", c.staticJobs()), scraper("discovered", c.Scrapes.Jobs)...)
+	if len(scrapers) == 0 {
+		return pipelines
+	}
+	// kube-state-metrics turns whole annotations into labels, which backends refuse for their size.
+	dropAnnotations := otel.Named{Name: "metrics", Component: otel.Filter{
+		ErrorMode: "ignore",
+		Metrics:   []string{`IsMatch(metric.name, "^kube.+annotations")`},
+	}}
+	return append(pipelines, otel.Pipeline{ID: "metrics/external", Receivers: scrapers, Processors: []otel.Component{limiter, dropAnnotations, batch}, Exporter: write})
+}
+
+// scraper returns no receiver for no jobs, because the collector refuses an empty one.
+func scraper(name string, jobs []otel.ScrapeJob) []otel.Component {
+	if len(jobs) == 0 {
+		return nil
+	}
+	return []otel.Component{otel.Named{Name: name, Component: otel.Prometheus{Config: otel.PrometheusConfig{Jobs: jobs}}}}
+}
+
+func (c collector) staticJobs() []otel.ScrapeJob {
+	var jobs []otel.ScrapeJob
+	for _, job := range c.Metrics.Jobs {
+		jobs = append(jobs, otel.ScrapeJob{
+			Name:     otel.Text(job.Name),
+			Interval: model.Duration(job.Interval),
+			Timeout:  model.Duration(min(job.Interval, staticScrapeTimeout)),
+			Static:   []otel.StaticTargets{{Targets: otel.Texts(job.Targets)}},
+		})
+	}
+	return jobs
+}

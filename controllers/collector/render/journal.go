@@ -1,0 +1,60 @@
+package render
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/usher-operator/usher/controllers/collector/render/otel"
+	admission "github.com/usher-operator/usher/webhooks/collector"
+)
+
+// The stock image has no journalctl, so the node's own runs in a chroot. A collector that cannot start
+// it exits, so the journal is read by a container of its own: on such a node, pod logs still flow.
+const (
+	journalFile = "journal.yaml"
+	journalctl  = "/usr/bin/journalctl"
+)
+
+func (c collector) readsJournal() bool {
+	return c.Logs != nil && c.Logs.Journal != nil
+}
+
+// journalSizing is fixed, because a few units log little. It leaves room for journalctl beside the collector.
+func journalSizing() admission.Tier {
+	sizing := admission.Tier{Memory: admission.Memory{CheckSeconds: 1, LimitMiB: 150, SpikeMiB: 30}}
+	sizing.Pod.Resources = corev1.ResourceRequirements{
+		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("64Mi")},
+		Limits:   corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("256Mi")},
+	}
+	return sizing
+}
+
+func (c collector) journalContainer() corev1.Container {
+	container := c.container("journal", journalFile, port("journal-health", journalHealthPort), journalSizing())
+	container.Env = append(container.Env, fromField(nodeNameVariable, "spec.nodeName"))
+	container.SecurityContext.Capabilities.Add = []corev1.Capability{"SYS_CHROOT"}
+	return container
+}
+
+func (c collector) journalConfig() otel.Config {
+	provider := string(c.Logs.Provider)
+	receiver := otel.Journald{
+		RootPath:       hostRoot,
+		JournalctlPath: journalctl,
+		Directory:      otel.Text(c.Logs.Journal.Dir),
+		Units:          c.Logs.Journal.Units,
+		LogSource:      logSource(controlPlane(provider)),
+	}
+	// A journal can hold months, where the kubelet keeps a few files of a pod's log.
+	receiver.StartAt = "end"
+	return otel.Config{
+		Extensions: []otel.Component{otel.HealthCheck{Endpoint: listenOn(journalHealthPort)}, c.offsetStorage()},
+		Telemetry:  otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.OwnMetrics{Level: "none"}},
+		Pipelines: []otel.Pipeline{{
+			ID:         "logs",
+			Receivers:  []otel.Component{otel.Named{Name: provider, Component: receiver}},
+			Processors: []otel.Component{memoryLimiter(journalSizing().Memory), nodeAttributes()},
+			Exporter:   c.toAggregator(),
+		}},
+	}
+}

@@ -1,0 +1,54 @@
+package render
+
+import (
+	"fmt"
+
+	admission "github.com/usher-operator/usher/webhooks/collector"
+)
+
+// role is the value of the name label, and the end of a workload's name.
+type role string
+
+const (
+	agentRole       role = "collector-agent"
+	aggregatorRole  role = "collector-aggregator"
+	credentialsRole role = "scrape-credentials"
+)
+
+const (
+	nameLabel      = "app.kubernetes.io/name"
+	hashAnnotation = "opni.io/config-hash"
+	mainContainer  = "otel-collector"
+	configDir      = "/etc/otel"
+	anyHost        = "0.0.0.0"
+)
+
+const (
+	grpcPort          = 4317
+	httpPort          = 4318
+	metricsPort       = 8888
+	healthPort        = 13133
+	journalHealthPort = 13134
+)
+
+func (c collector) nameOf(r role) string {
+	return c.name + "-" + string(r)
+}
+
+func (c collector) serviceName() string {
+	return c.name + admission.ServiceSuffix
+}
+
+// labelsOf also serves as a selector, which can never change.
+func (c collector) labelsOf(r role) map[string]string {
+	return map[string]string{nameLabel: string(r), "app.kubernetes.io/part-of": "opni", "app.kubernetes.io/instance": c.name}
+}
+
+// HoldsCredentials reports whether labels are those of a Secret in which a Collector gathers all its monitors' credentials.
+func HoldsCredentials(labels map[string]string) bool {
+	return labels[nameLabel] == string(credentialsRole)
+}
+
+func listenOn(port int32) string {
+	return fmt.Sprintf("%s:%d", anyHost, port)
+}

@@ -1,0 +1,142 @@
+package otel
+
+import "time"
+
+// OTLPReceiver accepts OTLP.
+type OTLPReceiver struct {
+	Protocols OTLPProtocols `yaml:"protocols"`
+}
+
+// Type implements Component.
+func (OTLPReceiver) Type() string { return "otlp" }
+
+// OTLPProtocols are the listeners of an OTLPReceiver.
+type OTLPProtocols struct {
+	GRPC Listener `yaml:"grpc"`
+	HTTP Listener `yaml:"http"`
+}
+
+// Listener is one server socket. Without an endpoint, the collector would listen on localhost only.
+type Listener struct {
+	Endpoint      string `yaml:"endpoint"`
+	MaxMessageMiB int    `yaml:"max_recv_msg_size_mib,omitempty"`
+}
+
+// LogSource is what the receivers that read a node's logs have in common.
+type LogSource struct {
+	StartAt    string            `yaml:"start_at"`
+	Storage    string            `yaml:"storage"`
+	Retry      Retry             `yaml:"retry_on_failure"`
+	Attributes map[string]string `yaml:"attributes,omitempty"`
+	Operators  []Operator        `yaml:"operators,omitempty"`
+}
+
+// FileLog tails files.
+type FileLog struct {
+	Include         []Text `yaml:"include"`
+	Exclude         []Text `yaml:"exclude,omitempty"`
+	IncludeFilePath bool   `yaml:"include_file_path"`
+	IncludeFileName bool   `yaml:"include_file_name"`
+	LogSource       `yaml:",inline"`
+}
+
+// Type implements Component.
+func (FileLog) Type() string { return "file_log" }
+
+// Journald runs journalctl.
+type Journald struct {
+	RootPath       string   `yaml:"root_path"`
+	JournalctlPath string   `yaml:"journalctl_path"`
+	Directory      Text     `yaml:"directory,omitempty"`
+	Units          []string `yaml:"units,flow"`
+	LogSource      `yaml:",inline"`
+}
+
+// Type implements Component.
+func (Journald) Type() string { return "journald" }
+
+// Operator is one step of parsing a log line. Each type uses a few of the fields.
+type Operator struct {
+	Type    string `yaml:"type"`
+	If      string `yaml:"if,omitempty"`
+	OnError string `yaml:"on_error,omitempty"`
+
+	Format           string `yaml:"format,omitempty"`
+	MetadataFromPath *bool  `yaml:"add_metadata_from_filepath,omitempty"`
+	MaxLogSize       string `yaml:"max_log_size,omitempty"`
+
+	Regex     string     `yaml:"regex,omitempty"`
+	ParseTo   string     `yaml:"parse_to,omitempty"`
+	Timestamp *Timestamp `yaml:"timestamp,omitempty"`
+	Severity  *Severity  `yaml:"severity,omitempty"`
+
+	From  string `yaml:"from,omitempty"`
+	To    string `yaml:"to,omitempty"`
+	Field string `yaml:"field,omitempty"`
+}
+
+// Timestamp sets a record's time from a parsed field.
+type Timestamp struct {
+	ParseFrom  string `yaml:"parse_from"`
+	LayoutType string `yaml:"layout_type"`
+	Layout     string `yaml:"layout"`
+}
+
+// Severity sets a record's severity from a parsed field.
+type Severity struct {
+	ParseFrom string            `yaml:"parse_from"`
+	Mapping   map[string]string `yaml:"mapping,flow"`
+}
+
+// KubernetesEvents turns the cluster's Events into log records.
+type KubernetesEvents struct {
+	AuthType string `yaml:"auth_type"`
+}
+
+// Type implements Component.
+func (KubernetesEvents) Type() string { return "k8s_events" }
+
+// KubeletStats reads the kubelet's summary of its node, pods and containers.
+type KubeletStats struct {
+	Interval           time.Duration `yaml:"collection_interval"`
+	AuthType           string        `yaml:"auth_type"`
+	Endpoint           string        `yaml:"endpoint"`
+	InsecureSkipVerify bool          `yaml:"insecure_skip_verify"`
+}
+
+// Type implements Component.
+func (KubeletStats) Type() string { return "kubelet_stats" }
+
+// HostMetrics measures the node.
+type HostMetrics struct {
+	RootPath string        `yaml:"root_path"`
+	Interval time.Duration `yaml:"collection_interval"`
+	Scrapers HostScrapers  `yaml:"scrapers"`
+}
+
+// Type implements Component.
+func (HostMetrics) Type() string { return "host_metrics" }
+
+// HostScrapers are on by being present. There is none for the network,
+// which would measure the pod's own interface; the kubelet reports the node's.
+type HostScrapers struct {
+	CPU        struct{}          `yaml:"cpu"`
+	Disk       struct{}          `yaml:"disk"`
+	Load       struct{}          `yaml:"load"`
+	Memory     struct{}          `yaml:"memory"`
+	Processes  struct{}          `yaml:"processes"`
+	Filesystem FilesystemScraper `yaml:"filesystem"`
+}
+
+// FilesystemScraper measures mounted file systems.
+type FilesystemScraper struct {
+	ExcludeMounts FilesystemMatch `yaml:"exclude_mount_points"`
+	ExcludeTypes  FilesystemMatch `yaml:"exclude_fs_types"`
+}
+
+// FilesystemMatch matches by mount point or by type.
+type FilesystemMatch struct {
+	MatchType   string   `yaml:"match_type"`
+	MountPoints []string `yaml:"mount_points,omitempty"`
+	Types       []string `yaml:"fs_types,omitempty,flow"`
+}

@@ -1,0 +1,97 @@
+package render
+
+import (
+	"fmt"
+	"path"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+
+	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/controllers/collector/render/otel"
+	"github.com/usher-operator/usher/internal/podspec"
+	admission "github.com/usher-operator/usher/webhooks/collector"
+)
+
+// container is a collector process that reads one file of its tier's ConfigMap.
+// It has no command, so that any distribution's image works.
+func (c collector) container(name, file string, health corev1.ContainerPort, sizing admission.Tier) corev1.Container {
+	check := corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/", Port: intstr.FromString(health.Name)}}
+	return corev1.Container{
+		Name:            name,
+		Image:           c.Facts.Image,
+		ImagePullPolicy: c.PullPolicy,
+		Args:            []string{"--config=" + path.Join(configDir, file)},
+		// Below the limiter's hard limit, so that garbage is collected before data is dropped.
+		Env:             []corev1.EnvVar{{Name: "GOMEMLIMIT", Value: fmt.Sprintf("%dMiB", sizing.Memory.LimitMiB*8/10)}},
+		Ports:           []corev1.ContainerPort{health},
+		Resources:       sizing.Pod.Resources,
+		VolumeMounts:    []corev1.VolumeMount{{Name: "config", MountPath: configDir, ReadOnly: true}},
+		ReadinessProbe:  &corev1.Probe{ProbeHandler: check, PeriodSeconds: 5, TimeoutSeconds: 3},
+		LivenessProbe:   &corev1.Probe{ProbeHandler: check, PeriodSeconds: 10, TimeoutSeconds: 3, FailureThreshold: 9},
+		SecurityContext: podspec.RestrictedContainer(&corev1.SecurityContext{ReadOnlyRootFilesystem: new(true)}),
+	}
+}
+
+// pod is the part of a pod that both tiers share.
+func (c collector) pod(r role, configMap string, settings corev1beta1.PodSettings, granted rules) corev1.PodSpec {
+	config := corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: configMap}}
+	notWindows := corev1.NodeSelectorRequirement{Key: corev1.LabelOSStable, Operator: corev1.NodeSelectorOpNotIn, Values: []string{"windows"}}
+	return corev1.PodSpec{
+		ServiceAccountName:           c.nameOf(r),
+		AutomountServiceAccountToken: new(len(granted) > 0),
+		EnableServiceLinks:           new(false),
+		ImagePullSecrets:             c.pullSecrets(),
+		NodeSelector:                 settings.NodeSelector,
+		Tolerations:                  settings.Tolerations,
+		PriorityClassName:            settings.PriorityClassName,
+		Volumes:                      []corev1.Volume{{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: &config}}},
+		Affinity: &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{
+			NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{notWindows}}},
+		}}},
+	}
+}
+
+// pullSecrets leaves out what server-side apply refuses in a list keyed by name: blanks and repeats.
+func (c collector) pullSecrets() []corev1.LocalObjectReference {
+	var secrets []corev1.LocalObjectReference
+	seen := map[string]bool{"": true}
+	for _, secret := range c.PullSecrets {
+		if !seen[secret.Name] {
+			secrets = append(secrets, secret)
+		}
+		seen[secret.Name] = true
+	}
+	return secrets
+}
+
+// template carries a hash of the files that the pods read, so that a change to them rolls this tier alone.
+func (c collector) template(r role, settings corev1beta1.PodSettings, pod corev1.PodSpec, files ...any) *corev1ac.PodTemplateSpecApplyConfiguration {
+	return corev1ac.PodTemplateSpec().
+		WithLabels(c.labelsOf(r)).
+		WithAnnotations(settings.PodAnnotations).
+		WithAnnotations(map[string]string{hashAnnotation: podspec.Hash(files...)}).
+		WithSpec(podspec.ToApply[corev1ac.PodSpecApplyConfiguration](pod))
+}
+
+func port(name string, number int32) corev1.ContainerPort {
+	return corev1.ContainerPort{Name: name, ContainerPort: number, Protocol: corev1.ProtocolTCP}
+}
+
+// baseConfig is a configuration without pipelines, for a tier's main container.
+func (c collector) baseConfig() otel.Config {
+	return otel.Config{
+		Extensions: []otel.Component{otel.HealthCheck{Endpoint: listenOn(healthPort)}},
+		Telemetry:  otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.ServeOwnMetrics(anyHost, metricsPort)},
+	}
+}
+
+func memoryLimiter(memory admission.Memory) otel.MemoryLimiter {
+	interval := time.Duration(memory.CheckSeconds) * time.Second
+	if memory.LimitPercent > 0 {
+		return otel.MemoryLimiter{CheckInterval: interval, LimitPercent: memory.LimitPercent, SpikePercent: memory.SpikePercent}
+	}
+	return otel.MemoryLimiter{CheckInterval: interval, LimitMiB: memory.LimitMiB, SpikeMiB: memory.SpikeMiB}
+}

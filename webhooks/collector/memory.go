@@ -1,0 +1,120 @@
+package collector
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+const (
+	mebibyte = 1 << 20
+	// limiterPercent is the share of a container's memory that the heap may take.
+	limiterPercent = 80
+	// leastContainerMiB and leastLimiterMiB are what a collector needs before it handles any data.
+	leastContainerMiB = 64
+	leastLimiterMiB   = 32
+	mostMiB           = 1 << 20
+)
+
+// Memory is a memory limiter and the container limit that goes with it.
+type Memory struct {
+	CheckSeconds int32
+	// LimitMiB is the hard limit, also where it was given as a percentage.
+	LimitMiB, SpikeMiB int64
+	// LimitPercent and SpikePercent are zero unless the limiter is to be written in percentages.
+	LimitPercent, SpikePercent int32
+	ContainerMiB               int64
+}
+
+type memoryDefaults struct {
+	limitMiB     int64
+	spikePercent int32
+}
+
+var (
+	agentMemory      = memoryDefaults{limitMiB: 250, spikePercent: 20}
+	aggregatorMemory = memoryDefaults{limitMiB: 1000, spikePercent: 35}
+)
+
+// admitMemory derives whichever of the limiter and the container's limit is not given from the other.
+// Neither is stored, or it would stay behind when the other changes.
+func admitMemory(limiter *corev1beta1.MemoryLimiter, resources corev1.ResourceRequirements, defaults memoryDefaults, tier *field.Path, report *webhooks.Report) Memory {
+	at := tier.Child("processors", "memoryLimiter")
+	memory := Memory{CheckSeconds: admitNumber(&limiter.CheckIntervalSeconds, 1, 1, 3600, at.Child("checkIntervalSeconds"), report)}
+	limit, limited := resources.Limits[corev1.ResourceMemory]
+	if limited && (limit.CmpInt64(leastContainerMiB*mebibyte) < 0 || limit.CmpInt64(mostMiB*mebibyte) > 0) {
+		report.Invalid(tier.Child("resources", "limits").Key("memory"), limit.String(), "must be between %dMi and 1Ti for a collector", leastContainerMiB)
+		return memory
+	}
+	if !limiterInRange(limiter, at, report) {
+		return memory
+	}
+
+	memory.LimitMiB = cmp.Or(int64(limiter.LimitMiB), defaults.limitMiB)
+	memory.ContainerMiB = max(containerFor(memory.LimitMiB), (resources.Requests.Memory().Value()+mebibyte-1)/mebibyte)
+	if limited {
+		memory.ContainerMiB = limit.Value() / mebibyte
+		memory.LimitMiB = cmp.Or(int64(limiter.LimitMiB), memory.ContainerMiB*limiterPercent/100)
+	}
+	if limiter.LimitMiB == 0 && (limiter.LimitPercentage > 0 || limiter.SpikeLimitPercentage > 0) {
+		return inPercentages(memory, limiter, defaults, at, report)
+	}
+	return inMebibytes(memory, limiter, defaults, at, report)
+}
+
+func limiterInRange(limiter *corev1beta1.MemoryLimiter, at *field.Path, report *webhooks.Report) bool {
+	before := len(report.Errors)
+	if limiter.LimitMiB != 0 {
+		report.Add(podspec.ValidateRange(&limiter.LimitMiB, leastLimiterMiB, mostMiB, at.Child("limitMib"))...)
+	}
+	report.Add(podspec.ValidateRange(&limiter.SpikeLimitMiB, 0, mostMiB, at.Child("spikeLimitMib"))...)
+	report.Add(podspec.ValidateRange(&limiter.LimitPercentage, 0, 100, at.Child("limitPercentage"))...)
+	report.Add(podspec.ValidateRange(&limiter.SpikeLimitPercentage, 0, 100, at.Child("spikeLimitPercentage"))...)
+	return len(report.Errors) == before
+}
+
+// containerFor leaves room above the limiter for what is not heap, and rounds up to 32 MiB.
+func containerFor(limiterMiB int64) int64 {
+	const step = 32
+	needed := max(limiterMiB*100/limiterPercent, limiterMiB+leastContainerMiB)
+	return (needed + step - 1) / step * step
+}
+
+func inMebibytes(memory Memory, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) Memory {
+	memory.SpikeMiB = cmp.Or(int64(limiter.SpikeLimitMiB), memory.LimitMiB*int64(defaults.spikePercent)/100)
+	if memory.LimitMiB >= memory.ContainerMiB {
+		report.Invalid(at.Child("limitMib"), limiter.LimitMiB, "is not below the memory limit of %dMi, so the pod would be killed first: use %d, or remove it to have it derived",
+			memory.ContainerMiB, memory.ContainerMiB*limiterPercent/100)
+	}
+	if memory.SpikeMiB >= memory.LimitMiB {
+		report.Invalid(at.Child("spikeLimitMib"), limiter.SpikeLimitMiB, "must be below limitMib, which is %d: lower it, or remove it to have it derived", memory.LimitMiB)
+	}
+	if limiter.LimitPercentage > 0 {
+		report.Warn(at.Child("limitPercentage"), "has no effect while limitMib is set: remove one of them")
+	}
+	if limiter.SpikeLimitPercentage > 0 {
+		report.Warn(at.Child("spikeLimitPercentage"), "has no effect while limitMib is set: use spikeLimitMib")
+	}
+	return memory
+}
+
+func inPercentages(memory Memory, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) Memory {
+	memory.LimitPercent = cmp.Or(limiter.LimitPercentage, limiterPercent)
+	memory.SpikePercent = cmp.Or(limiter.SpikeLimitPercentage, memory.LimitPercent*defaults.spikePercent/100)
+	memory.LimitMiB = memory.ContainerMiB * int64(memory.LimitPercent) / 100
+	if memory.LimitMiB < leastLimiterMiB {
+		report.Invalid(at.Child("limitPercentage"), limiter.LimitPercentage, "comes to %d MiB, at which all data is refused: raise it to give at least %d MiB", memory.LimitMiB, leastLimiterMiB)
+	}
+	if memory.SpikePercent >= memory.LimitPercent {
+		report.Invalid(at.Child("spikeLimitPercentage"), limiter.SpikeLimitPercentage, "must be below limitPercentage, which is %d", memory.LimitPercent)
+	}
+	if limiter.SpikeLimitMiB > 0 {
+		report.Warn(at.Child("spikeLimitMib"), "has no effect while the limit is a percentage: use spikeLimitPercentage")
+	}
+	return memory
+}

@@ -1,0 +1,152 @@
+package collector
+
+import (
+	"cmp"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	monitoringv1beta1 "github.com/usher-operator/usher/api/collector/monitoring/v1beta1"
+	"github.com/usher-operator/usher/internal/collectortext"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// +kubebuilder:webhook:name=mmonitoringconfig.usher.dev,path=/mutate-monitoring-opni-io-v1beta1-collectorconfig,mutating=true,groups=monitoring.opni.io,versions=v1beta1,resources=collectorconfigs,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=vmonitoringconfig.usher.dev,path=/validate-monitoring-opni-io-v1beta1-collectorconfig,mutating=false,groups=monitoring.opni.io,versions=v1beta1,resources=collectorconfigs,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
+
+// These limits keep the static jobs to their share of the aggregator's ConfigMap.
+const (
+	maxJobs       = 200
+	maxTargets    = 1000
+	maxNameLength = 253
+)
+
+// Metrics is a monitoring CollectorConfig with every default resolved.
+type Metrics struct {
+	RemoteWrite string
+	// Namespaces are those whose monitors count, sorted. Empty means all.
+	Namespaces []string
+	Host       bool
+	Jobs       []StaticJob
+	// WAL is nil if the write-ahead log is off.
+	WAL *WAL
+}
+
+// StaticJob is a scrape job with fixed targets.
+type StaticJob struct {
+	Name     string
+	Targets  []string
+	Interval time.Duration
+}
+
+// WAL is the remote-write exporter's write-ahead log.
+type WAL struct {
+	BufferSize int32
+	Truncate   time.Duration
+}
+
+// NewMonitoring returns the admission of the monitoring CollectorConfig.
+func NewMonitoring() *webhooks.Admission[*monitoringv1beta1.CollectorConfig, Metrics] {
+	return webhooks.New(monitoringv1beta1.GroupVersion.WithKind("CollectorConfig"), monitoringRules{})
+}
+
+type monitoringRules struct{}
+
+func (monitoringRules) Admit(obj *monitoringv1beta1.CollectorConfig, _ platform.Facts, report *webhooks.Report) Metrics {
+	spec, at := &obj.Spec, field.NewPath("spec")
+	if spec.RemoteWriteEndpoint == "" {
+		report.Required(at.Child("remoteWriteEndpoint"), "metrics need somewhere to go: give a URL such as %s", exampleRemoteWrite)
+	}
+	admitURL(&spec.RemoteWriteEndpoint, exampleRemoteWrite, at.Child("remoteWriteEndpoint"), report)
+
+	return Metrics{
+		RemoteWrite: spec.RemoteWriteEndpoint,
+		Namespaces:  admitNamespaces(spec.PrometheusDiscovery.NamespaceSelector, at.Child("prometheusDiscovery", "namespaceSelector"), report),
+		Host:        spec.OTELSpec.HostMetrics,
+		Jobs:        admitJobs(spec.OTELSpec.AdditionalScrapeConfigs, at.Child("otelSpec", "additionalScrapeConfigs"), report),
+		WAL:         admitWAL(spec.OTELSpec.WAL, at.Child("otelSpec", "wal"), report),
+	}
+}
+
+func admitNamespaces(names []string, at *field.Path, report *webhooks.Report) []string {
+	// A lone empty name is Kubernetes' own word for all namespaces.
+	if slices.Equal(names, []string{""}) {
+		return nil
+	}
+	for i, name := range names {
+		admitNamespace(name, at.Index(i), report)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func admitJobs(specs []monitoringv1beta1.ScrapeConfig, at *field.Path, report *webhooks.Report) []StaticJob {
+	targets := 0
+	for _, spec := range specs {
+		targets += len(spec.Targets)
+	}
+	if len(specs) > maxJobs || targets > maxTargets {
+		report.Forbidden(at, "has %d jobs and %d targets, and the limits are %d and %d: use ServiceMonitors for more", len(specs), targets, maxJobs, maxTargets)
+		return nil
+	}
+	var jobs []StaticJob
+	for i := range specs {
+		job := admitJob(&specs[i], at.Index(i), report)
+		if job.Name != "" && slices.ContainsFunc(jobs, func(earlier StaticJob) bool { return earlier.Name == job.Name }) {
+			report.Invalid(at.Index(i).Child("jobName"), job.Name, "an earlier job has this name: rename one, or join their targets")
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+func admitJob(spec *monitoringv1beta1.ScrapeConfig, at *field.Path, report *webhooks.Report) StaticJob {
+	switch name := spec.JobName; {
+	case name == "":
+		report.Required(at.Child("jobName"), "name the job")
+	case len(name) > maxNameLength || !collectortext.Safe(name):
+		report.Invalid(at.Child("jobName"), name, "must be a name such as node-exporter, of at most %d characters", maxNameLength)
+	}
+	if len(spec.Targets) == 0 {
+		report.Required(at.Child("targets"), "list addresses such as exporter.monitoring.svc:9100")
+	}
+	for i, target := range spec.Targets {
+		if !validTarget(target) {
+			report.Invalid(at.Child("targets").Index(i), target, "must be host:port with no scheme or path, such as exporter.monitoring.svc:9100")
+		}
+	}
+
+	job := StaticJob{Name: spec.JobName, Targets: spec.Targets, Interval: time.Minute}
+	if interval, ok := webhooks.Duration(report, at.Child("scrapeInterval"), &spec.ScrapeInterval); ok {
+		job.Interval = interval
+		if interval < time.Second {
+			report.Invalid(at.Child("scrapeInterval"), spec.ScrapeInterval, "must be at least 1s")
+		}
+	}
+	return job
+}
+
+func validTarget(target string) bool {
+	parsed, err := url.Parse("http://" + target)
+	return err == nil && parsed.Host == target && parsed.Hostname() != "" && validPort(parsed.Port()) &&
+		len(target) <= maxNameLength+len(":65535") && !strings.HasSuffix(target, ":") && !strings.ContainsAny(target, `,;"'<>&*!$=()+~`) && visible(target)
+}
+
+func admitWAL(spec monitoringv1beta1.WAL, at *field.Path, report *webhooks.Report) *WAL {
+	every := spec.TruncateFrequency
+	report.Add(podspec.ValidateRange(&spec.BufferSize, 0, 1<<20, at.Child("bufferSize"))...)
+	report.Add(podspec.ValidateRange(&every.Seconds, 0, math.MaxInt32, at.Child("truncateFrequency", "seconds"))...)
+	report.Add(podspec.ValidateRange(&every.Nanos, 0, 999_999_999, at.Child("truncateFrequency", "nanos"))...)
+	if !spec.Enabled {
+		return nil
+	}
+	return &WAL{
+		BufferSize: cmp.Or(spec.BufferSize, 300),
+		Truncate:   cmp.Or(time.Duration(every.Seconds)*time.Second+time.Duration(every.Nanos), time.Minute),
+	}
+}

@@ -1,0 +1,67 @@
+package collector
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// maxPatterns bounds each list of a selector, because the agent tries every pattern on every poll.
+const maxPatterns = 1000
+
+// PodPattern matches pods. Both parts hold only the characters of a name, and *.
+type PodPattern struct {
+	Namespace, Pod string
+}
+
+func admitSelector(selector loggingv1beta1.Selector, at *field.Path, report *webhooks.Report) (include, exclude []PodPattern) {
+	include = admitMatches(selector.Include, at.Child("include"), report)
+	exclude = admitMatches(selector.Exclude, at.Child("exclude"), report)
+	for i, match := range selector.Exclude {
+		if match.Namespace == "" && len(match.PodNames) == 0 {
+			report.Required(at.Child("exclude").Index(i), `give namespace or podNames; to leave out every pod, write namespace: "*"`)
+		}
+	}
+	return include, exclude
+}
+
+// admitMatches returns the patterns sorted, so that reordering a list rolls no pod.
+func admitMatches(matches []loggingv1beta1.PodMatch, at *field.Path, report *webhooks.Report) []PodPattern {
+	var patterns []PodPattern
+	for i, match := range matches {
+		namespace := cmp.Or(match.Namespace, "*")
+		checkPattern(namespace, validation.IsDNS1123Label, at.Index(i).Child("namespace"), report)
+		if len(match.PodNames) == 0 {
+			patterns = append(patterns, PodPattern{namespace, "*"})
+		}
+		for j, pod := range match.PodNames {
+			checkPattern(pod, validation.IsDNS1123Subdomain, at.Index(i).Child("podNames").Index(j), report)
+			patterns = append(patterns, PodPattern{namespace, pod})
+		}
+		if len(patterns) > maxPatterns {
+			report.Forbidden(at, "has more than %d namespaces and pod names: cover several with *", maxPatterns)
+			return nil
+		}
+	}
+	slices.SortFunc(patterns, func(a, b PodPattern) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Pod, b.Pod))
+	})
+	return slices.Compact(patterns)
+}
+
+func checkPattern(pattern string, isName func(string) []string, at *field.Path, report *webhooks.Report) {
+	switch {
+	case strings.HasSuffix(pattern, "-.*") || pattern == ".*" || strings.Contains(pattern, "**"):
+		report.Invalid(at, pattern, "not a regular expression: write one * for any run of characters, as in web-*")
+	case len(isName(strings.ReplaceAll(pattern, "*", "x"))) > 0:
+		report.Invalid(at, pattern, "can match no name: use lower-case letters, digits and dashes, and * for any run of characters, as in web-*")
+	case strings.HasSuffix(pattern, ".*"):
+		report.Warn(at, "matches only names that hold a dot: this is no regular expression, and * alone stands for any run of characters")
+	}
+}

@@ -1,0 +1,97 @@
+package collector
+
+import (
+	"math"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// Tier is the settings of the agent or of the aggregator.
+type Tier struct {
+	// Pod has complete resources, whose memory limit fits Memory.
+	Pod    corev1beta1.PodSettings
+	Memory Memory
+	Queue  Queue
+}
+
+// Queue is an exporter's sending queue.
+type Queue struct {
+	Enabled         bool
+	Consumers, Size int32
+}
+
+// Batch is the aggregator's batch processor.
+type Batch struct {
+	TimeoutSeconds, Size, MaxSize int32
+}
+
+func admitTier(pod corev1beta1.PodSettings, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) Tier {
+	report.Add(podspec.ValidateResources(pod.Resources, at.Child("resources"))...)
+	report.Add(podspec.ValidateLabels(pod.NodeSelector, at.Child("nodeSelector"))...)
+	report.Add(podspec.ValidateTolerations(pod.Tolerations, at.Child("tolerations"))...)
+	report.Add(podspec.ValidateName(pod.PriorityClassName, at.Child("priorityClassName"))...)
+	report.Add(podspec.ValidateAnnotations(pod.PodAnnotations, at.Child("podAnnotations"))...)
+
+	memory := admitMemory(limiter, pod.Resources, defaults, at, report)
+	pod.Resources = completeResources(pod.Resources, memory.ContainerMiB)
+	return Tier{Pod: pod, Memory: memory}
+}
+
+// completeResources fills the gaps in a copy of given. CPU gets no limit, because a throttled collector falls behind.
+func completeResources(given corev1.ResourceRequirements, memoryMiB int64) corev1.ResourceRequirements {
+	resources := *given.DeepCopy()
+	fill := func(list *corev1.ResourceList, name corev1.ResourceName, value *resource.Quantity) {
+		if *list == nil {
+			*list = corev1.ResourceList{}
+		}
+		if _, set := (*list)[name]; !set {
+			(*list)[name] = *value
+		}
+	}
+	cpu := resource.NewMilliQuantity(100, resource.DecimalSI)
+	if limit, limited := given.Limits[corev1.ResourceCPU]; limited && limit.Cmp(*cpu) < 0 {
+		cpu = &limit
+	}
+	fill(&resources.Requests, corev1.ResourceCPU, cpu)
+	fill(&resources.Requests, corev1.ResourceMemory, resource.NewQuantity(memoryMiB/2*mebibyte, resource.BinarySI))
+	fill(&resources.Limits, corev1.ResourceMemory, resource.NewQuantity(memoryMiB*mebibyte, resource.BinarySI))
+	return resources
+}
+
+func admitQueue(queue *corev1beta1.SendingQueue, at *field.Path, report *webhooks.Report) Queue {
+	if queue.Enabled == nil {
+		queue.Enabled = new(true)
+	}
+	return Queue{
+		Enabled:   *queue.Enabled,
+		Consumers: admitNumber(&queue.NumConsumers, 4, 1, 1000, at.Child("numConsumers"), report),
+		Size:      admitNumber(&queue.QueueSize, 100, 1, math.MaxInt32, at.Child("queueSize"), report),
+	}
+}
+
+func admitBatch(spec *corev1beta1.Batch, at *field.Path, report *webhooks.Report) Batch {
+	batch := Batch{
+		TimeoutSeconds: admitNumber(&spec.TimeoutSeconds, 15, 0, math.MaxInt32, at.Child("timeoutSeconds"), report),
+		Size:           admitNumber(&spec.SendBatchSize, 1000, 0, math.MaxInt32, at.Child("sendBatchSize"), report),
+		MaxSize:        spec.SendBatchMaxSize,
+	}
+	if batch.MaxSize != 0 && batch.MaxSize < batch.Size {
+		report.Invalid(at.Child("sendBatchMaxSize"), batch.MaxSize, "must be at least sendBatchSize, which is %d, or 0 for no cap", batch.Size)
+	}
+	return batch
+}
+
+// admitNumber stores a constant default in an absent field and checks the range.
+func admitNumber(value **int32, fallback, least, most int32, at *field.Path, report *webhooks.Report) int32 {
+	if *value == nil {
+		*value = &fallback
+	}
+	report.Add(podspec.ValidateRange(*value, least, most, at)...)
+	return **value
+}
