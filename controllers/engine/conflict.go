@@ -35,7 +35,11 @@ func (p *pass) checkName(ctx context.Context, child *desired) error {
 	if claimed {
 		return plan.Stall(commonv1.ReasonNameConflict, "%s belongs to %s: rename one of the two", child.ref, live.owner)
 	}
-	return plan.Stall(commonv1.ReasonNameConflict, "%s already exists and Usher did not make it: delete it, or use another name", child.ref)
+	fix := "delete it, or use another name"
+	if p.delegated() {
+		fix = "delete it, use another name, or set spec.adopt"
+	}
+	return plan.Stall(commonv1.ReasonNameConflict, "%s already exists and Usher did not make it: %s", child.ref, fix)
 }
 
 // claimedByAnother reports whether live carries the marks of a resource that may still exist.

@@ -84,8 +84,9 @@ func (p *pass) connect(ctx context.Context) (err error) {
 	case !p.delegated():
 		p.client = p.engine.Client
 		err = p.engine.watchChildren(ctx, p.childKinds, p.facts)
-	case p.delegation.ServiceAccount == "":
-		err = plan.Stall(commonv1.ReasonInvalidSpec, "the resource names no ServiceAccount to act as")
+	case p.accountIsGone(ctx):
+		// The API server would impersonate it all the same, so deleting an account would revoke nothing.
+		err = plan.Wait(commonv1.ReasonServiceAccountNotFound, "ServiceAccount %q does not exist in namespace %q", p.delegation.ServiceAccount, p.owner.Namespace)
 	default:
 		p.client, err = p.engine.Client.As(p.owner.Namespace, p.delegation.ServiceAccount)
 	}

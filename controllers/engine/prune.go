@@ -77,6 +77,8 @@ func (p *pass) findRecorded(ctx context.Context, entry inventoryEntry) (live *ob
 
 func (p *pass) pruneChild(ctx context.Context, live *observed) (released bool, err error) {
 	switch {
+	case live.protected && p.delegated():
+		return p.disown(ctx, live)
 	case live.protected || live.deleting:
 		return true, nil
 	case live.ignored:

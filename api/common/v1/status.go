@@ -20,18 +20,19 @@ const (
 
 // Condition reasons that any kind may report.
 const (
-	ReasonReady          = "Ready"
-	ReasonProgressing    = "Progressing"
-	ReasonSuspended      = "Suspended"
-	ReasonInvalidSpec    = "InvalidSpec"
-	ReasonSecretNotFound = "SecretNotFound"
-	ReasonAPINotFound    = "APINotFound"
-	ReasonGatherFailed   = "GatherFailed"
-	ReasonRenderFailed   = "RenderFailed"
-	ReasonNameConflict   = "NameConflict"
-	ReasonApplyFailed    = "ApplyFailed"
-	ReasonPruneFailed    = "PruneFailed"
-	ReasonChildFailed    = "ChildFailed"
+	ReasonReady                  = "Ready"
+	ReasonProgressing            = "Progressing"
+	ReasonSuspended              = "Suspended"
+	ReasonInvalidSpec            = "InvalidSpec"
+	ReasonSecretNotFound         = "SecretNotFound"
+	ReasonServiceAccountNotFound = "ServiceAccountNotFound"
+	ReasonAPINotFound            = "APINotFound"
+	ReasonGatherFailed           = "GatherFailed"
+	ReasonRenderFailed           = "RenderFailed"
+	ReasonNameConflict           = "NameConflict"
+	ReasonApplyFailed            = "ApplyFailed"
+	ReasonPruneFailed            = "PruneFailed"
+	ReasonChildFailed            = "ChildFailed"
 )
 
 // Annotations that users may set.
