@@ -47,6 +47,16 @@ rules:
   - subjectaccessreviews
   verbs:
   - create
+- apiGroups:
+  - console.openshift.io
+  resources:
+  - consoleyamlsamples
+  verbs:
+  - create
+  - delete
+  - list
+  - patch
+  - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -35,13 +35,18 @@ func admitResources(given *corev1.ResourceRequirements, merged corev1.ResourceRe
 	// A default gives way, so that only two values that the user wrote can contradict each other.
 	for name, request := range merged.Requests {
 		limit, limited := merged.Limits[name]
-		if !limited || request.Cmp(limit) <= 0 || limit.Sign() < 0 {
+		if !limited || request.Cmp(limit) <= 0 {
 			continue
 		}
-		if _, written := given.Requests[name]; !written {
-			merged.Requests[name] = limit
-		} else if _, written := given.Limits[name]; !written {
+		_, requestGiven := given.Requests[name]
+		_, limitGiven := given.Limits[name]
+		switch {
+		case !limitGiven:
 			merged.Limits[name] = request
+		case !requestGiven && limit.Sign() < 0:
+			delete(merged.Requests, name) // The limit is the one mistake to report.
+		case !requestGiven:
+			merged.Requests[name] = limit
 		}
 	}
 	report.Add(podspec.ValidateResources(merged, path)...)
