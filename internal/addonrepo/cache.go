@@ -1,6 +1,7 @@
 package addonrepo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -57,7 +58,8 @@ func (c *cache[V]) refresh(ctx context.Context, known V, fetch func(context.Cont
 	limited, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	defer cancel()
 	value, err := fetch(limited, known)
-	if err == nil {
+	// A server may end its answer early, and cleanly, when it sees the request cancelled.
+	if err = cmp.Or(err, limited.Err()); err == nil {
 		return cacheEntry[V]{value: value, expires: time.Now().Add(c.options.Refresh)}
 	}
 	if limited.Err() != nil && ctx.Err() == nil {

@@ -38,8 +38,9 @@ func Plan(addon *addonv1.Addon, settings admission.Settings, facts Facts) (plan.
 		}
 	}
 	return plan.Plan{
-		Stages:  stages(objects, spec),
-		NoPrune: spec.Prune != nil && !*spec.Prune,
+		Stages:   stages(objects, spec),
+		Revision: describeSource(spec.Source, facts),
+		NoPrune:  spec.Prune != nil && !*spec.Prune,
 	}, nil
 }
 

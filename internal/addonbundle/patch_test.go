@@ -1,0 +1,106 @@
+package addonbundle_test
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/internal/addonbundle"
+)
+
+const widget = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: w, namespace: theirs}, spec: {parts: [{name: a}], size: 1, old: 1}}\n"
+
+var deployments = &addonbundle.Target{Kind: "Deployment"}
+
+func patched(text string, target *addonbundle.Target) addonbundle.Options {
+	options := with("count", "3")
+	options.Patches = []addonbundle.Patch{{Field: field.NewPath("patches").Index(0), Text: text, Target: target}}
+	return options
+}
+
+func TestAStrategicPatchMergesListsByKey(t *testing.T) {
+	g := NewWithT(t)
+	built := objects(g, deployment, patched(`apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: ${count}
+  template: {spec: {containers: [{name: app, image: "app:${count}"}, {name: proxy, $patch: delete}]}}`, nil))
+	g.Expect(at(g, built[0], "spec")).To(MatchYAML("{replicas: 3, template: {spec: {containers: [{name: app, image: 'app:3', args: [a]}]}}}"))
+}
+
+func TestOtherKindsGetAJSONMergePatch(t *testing.T) {
+	g := NewWithT(t)
+	built := objects(g, widget, patched("{kind: Widget, metadata: {name: w}, spec: {parts: [{name: b}], old: null}}", nil))
+	g.Expect(at(g, built[0], "spec")).To(MatchYAML("{parts: [{name: b}], size: 1}"))
+}
+
+func TestAJSONPatchMayBeWrittenInYAMLOrJSON(t *testing.T) {
+	g := NewWithT(t)
+	for _, text := range []string{
+		"---\n- op: add\n  path: /spec/replicas\n  value: ${count}\n- {op: add, path: /spec/template/spec/containers/0/args/-, value: ${count}}\n",
+		"[\r\n\t{\"op\": \"add\", \"path\": \"/spec/replicas\", \"value\": 3},\r\n\t{\"op\": \"add\", \"path\": \"/spec/template/spec/containers/0/args/-\", \"value\": \"3\"}\r\n]",
+	} {
+		built := objects(g, deployment, patched(text, deployments))
+		g.Expect(at(g, built[0], "spec", "replicas")).To(MatchYAML("3"))
+		g.Expect(at(g, built[0], "spec", "template", "spec", "containers", 0, "args")).To(MatchYAML(`[a, "3"]`))
+	}
+}
+
+func TestATargetSelectsByEveryFieldThatItSets(t *testing.T) {
+	g := NewWithT(t)
+	for want, target := range map[string]addonbundle.Target{
+		"web":     {Labels: labels.SelectorFromSet(labels.Set{"tier": "front"})},
+		"w":       {Group: "example.com", Namespace: "theirs"},
+		"a":       {Version: "v1", Name: "a"},
+		"a web w": {Namespace: "home"},
+	} {
+		var names []string
+		for _, object := range objects(g, configMap+"---\n"+deployment+"---\n"+widget, patched("{kind: Any, metadata: {name: placeholder, annotations: {hit: 'yes'}}}", &target)) {
+			if object.GetAnnotations()["hit"] != "" {
+				names = append(names, object.GetName())
+			}
+		}
+		g.Expect(strings.Join(names, " ")).To(Equal(want))
+	}
+}
+
+func TestAPatchCanDropAnObject(t *testing.T) {
+	g := NewWithT(t)
+	built := objects(g, configMap+"---\n"+widget, patched("{$patch: delete, kind: Widget, metadata: {name: w}}", nil))
+	g.Expect(built).To(HaveExactElements(HaveField("String()", `ConfigMap "a"`)))
+}
+
+func TestAPatchThatCannotWorkIsAnError(t *testing.T) {
+	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {password: hunter2}}\n"
+	for name, c := range map[string]struct {
+		text   string
+		target *addonbundle.Target
+		want   string
+	}{
+		"misspelt name":     {"{kind: Deployment, metadata: {name: wbe}}", nil, `^patches\[0\].patch: the patch matches no object: did you mean Deployment/web\?`},
+		"other version":     {"{apiVersion: apps/v2, kind: Deployment, metadata: {name: web}}", nil, "matches no object: check the target's group, version"},
+		"absent kind":       {"spec: {}", &addonbundle.Target{Kind: "Job"}, "hold no Job"},
+		"no target":         {"[{op: remove, path: /spec}]", nil, `^patches\[0\].target: `},
+		"empty":             {"# nothing", deployments, "is empty"},
+		"scalar":            {"replicas=3", deployments, "a patch is a map"},
+		"broken YAML":       {"spec:\n\treplicas: 1", deployments, "line 2: invalid YAML"},
+		"unknown operation": {"[{op: set, path: /spec, value: 1}]", deployments, "no JSON patch"},
+		"absent path":       {"[{op: replace, path: /spec/nothing/here, value: 1}]", deployments, `does not fit Deployment "web"`},
+		"undefined":         {"- {op: remove, path: /spec}\n- op: add\n  path: /spec\n  value: ${absent}", deployments, `line 4: variable "absent"`},
+		"removes the name":  {"[{op: remove, path: /metadata/name}]", deployments, "has no metadata.name"},
+		"replaces the root": {"[{op: replace, path: '', value: null}]", deployments, "does not fit|has no apiVersion"},
+		"no merge key":      {"spec: {template: {spec: {containers: [{image: hunter2}]}}}", deployments, "needs its key, name$"},
+		"map as merge key":  {"spec: {template: {spec: {containers: [{name: {a: b}}, {name: {a: b}}]}}}", deployments, "does not fit"},
+		"failed on Secret":  {"[{op: test, path: /stringData/password, value: x}]", &addonbundle.Target{Kind: "Secret"}, `does not fit Secret "s"`},
+		"copies itself":     {strings.Repeat("- {op: copy, from: /spec, path: /spec/template/spec/containers/-}\n", 40), deployments, "does not fit.*limit"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bundle := build(deployment+"---\n"+secret, patched(c.text, c.target))
+			NewWithT(t).Expect(texts(bundle.Errors)).To(And(MatchRegexp(c.want), Not(ContainSubstring("hunter2"))))
+		})
+	}
+}
