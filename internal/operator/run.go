@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/usher-operator/usher/certs"
+	"github.com/usher-operator/usher/controllers/consolesample"
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/platform/discover"
@@ -119,6 +120,9 @@ func setup(ctx context.Context, mgr manager.Manager, options Options) error {
 		return err
 	}
 	if err := serveWebhooks(mgr, apis, options); err != nil {
+		return err
+	}
+	if err := consolesample.Setup(mgr, apis, options.Kinds); err != nil {
 		return err
 	}
 	var controllers []engine.Controller
