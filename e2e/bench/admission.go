@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/usher-operator/usher/e2e/cluster"
+	"github.com/usher-operator/usher/e2e/tools"
+)
+
+const (
+	timedAdmissions      = 200
+	concurrentAdmissions = 1000
+	admissionClients     = 50
+	validatedFiles       = 1000
+)
+
+// measureAdmission times the handlers with one client, since on few cores a crowd would add waiting for the CPU.
+func (b *bench) measureAdmission(ctx context.Context) error {
+	writes, err := b.parse(jaegerManifest(namespace, "dry-run"))
+	if err != nil {
+		return err
+	}
+	const spent = "usher_admission_duration_seconds_sum"
+	before, err := b.metric(ctx, spent, `kind="Jaeger"`)
+	if err != nil {
+		return err
+	}
+	for range timedAdmissions {
+		if err := writes[0].send(ctx, metav1.DryRunAll); err != nil {
+			return err
+		}
+	}
+	after, err := b.metric(ctx, spent, `kind="Jaeger"`)
+	if err != nil {
+		return err
+	}
+	b.handlerTime = time.Duration((after - before) / timedAdmissions * float64(time.Second))
+
+	var failures atomic.Int64
+	err = inParallel(ctx, concurrentAdmissions, admissionClients, func(ctx context.Context, _ int) error {
+		if writes[0].send(ctx, metav1.DryRunAll) != nil {
+			failures.Add(1)
+		}
+		return nil
+	})
+	b.admissionFailures = int(failures.Load())
+	return err
+}
+
+// timeValidate returns the median of five runs.
+func timeValidate(ctx context.Context) (took time.Duration, err error) {
+	binary, err := tools.Usher(ctx)
+	if err != nil {
+		return 0, err
+	}
+	dir, err := os.MkdirTemp("", "usher-bench-")
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	for i := range validatedFiles {
+		name := fmt.Sprintf("team-%d", i)
+		if err := os.WriteFile(filepath.Join(dir, name+".yaml"), []byte(jaegerManifest(namespace, name)), 0o600); err != nil {
+			return 0, err
+		}
+	}
+	times := make([]time.Duration, 5)
+	for i := range times {
+		start := time.Now()
+		if _, err := cluster.Run(exec.CommandContext(ctx, binary, "validate", "-f", dir)); err != nil {
+			return 0, err
+		}
+		times[i] = time.Since(start)
+	}
+	slices.Sort(times)
+	return times[len(times)/2], nil
+}

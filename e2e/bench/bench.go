@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/usher-operator/usher/e2e/harness"
+	"github.com/usher-operator/usher/e2e/operator"
+	"github.com/usher-operator/usher/e2e/tools"
+	"github.com/usher-operator/usher/internal/kube"
+)
+
+const namespace = "tracing"
+
+// bench is one run on a cluster of its own.
+type bench struct {
+	settings
+	*result
+	env    *harness.Env
+	binary string
+	// client is a service account, so that it pays for authentication, fairness and auditing as Usher does.
+	client  *kube.Client
+	usher   *operator.Usher
+	replica *operator.Replica
+}
+
+func measure(ctx context.Context, s settings, concurrencies []int, r *result) (err error) {
+	b := &bench{settings: s, result: r}
+	if b.binary, err = tools.Usher(ctx); err != nil {
+		return err
+	}
+	if b.env, err = harness.Start(ctx, harness.Options{NoUsher: true, NoControllers: true}); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer func() {
+		cancel()
+		b.env.Usher = b.usher
+		err = errors.Join(err, b.env.Close())
+	}()
+
+	for _, step := range []struct {
+		name string
+		run  func(context.Context) error
+	}{
+		{"setting up", b.setUp},
+		{"the floor", func(ctx context.Context) error { return b.measureFloor(ctx, concurrencies) }},
+		{"starting Usher", b.startUsher},
+		{"creating", b.measureCreation},
+		{"admission", b.measureAdmission},
+		{"repairs", b.measureRepairs},
+		{"a stuck neighbour", b.measureBesideStuck},
+		{"restarting and idling", b.measureRestartAndIdle},
+	} {
+		progress("  %s", step.name)
+		if err := step.run(ctx); err != nil {
+			return errors.Join(errors.New(step.name), err)
+		}
+	}
+	return nil
+}
+
+func (b *bench) setUp(ctx context.Context) error {
+	account := metav1.ObjectMeta{Namespace: namespace, Name: "bench"}
+	if err := errors.Join(
+		b.env.CreateNamespace(ctx, namespace, nil),
+		b.env.Client.Create(ctx, &corev1.ServiceAccount{ObjectMeta: account}),
+		b.env.Client.Create(ctx, &rbacv1.ClusterRoleBinding{
+			ObjectMeta: metav1.ObjectMeta{Name: account.Name},
+			RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
+			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: account.Name}},
+		}),
+	); err != nil {
+		return err
+	}
+	identity, err := b.env.AsServiceAccount(ctx, namespace, account.Name)
+	if err != nil {
+		return err
+	}
+	if b.client, err = kube.NewClient(identity.Config, b.env.Client.RESTMapper()); err != nil {
+		return err
+	}
+	if err := b.addUnrelated(ctx, b.result.unrelated); err != nil {
+		return err
+	}
+	return completeRollouts(ctx, b.env.Config)
+}
+
+func (b *bench) startUsher(ctx context.Context) (err error) {
+	if b.usher, err = operator.Install(ctx, b.env.Cluster, operator.Options{LeaderElect: true, RunArgs: b.runArgs}); err != nil {
+		return err
+	}
+	var args []string
+	if b.profiles != "" {
+		args = append(args, "--pprof-bind-address="+pprofAddress)
+	}
+	if b.replica, err = b.usher.Start(ctx, args...); err != nil {
+		return err
+	}
+	// One Jaeger that runs proves that the lease is taken and the watches are open.
+	_, err = b.timeUntilRunning(ctx, jaegerManifest(namespace, "first"), 1)
+	return err
+}

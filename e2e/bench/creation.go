@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/tools/cache"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/e2e/cluster"
+	"github.com/usher-operator/usher/internal/kube"
+)
+
+// settle is ample for the Event that follows the last status write.
+const settle = time.Second
+
+func (b *bench) measureCreation(ctx context.Context) error {
+	time.Sleep(settle)
+	mark, err := b.env.AuditMark()
+	if err != nil {
+		return err
+	}
+	cpuBefore, err := cpuTime(b.replica.PID())
+	if err != nil {
+		return err
+	}
+	finishProfiles := b.startProfiles(ctx)
+	if b.running, err = b.timeUntilRunning(ctx, jaegerManifests(namespace, b.jaegers), b.concurrency); err != nil {
+		return err
+	}
+	cpuAfter, err := cpuTime(b.replica.PID())
+	if err != nil {
+		return err
+	}
+	b.usherCPU = cpuAfter - cpuBefore
+	time.Sleep(settle)
+	requests, err := b.requestsSince(mark)
+	b.createRequests = len(requests)
+	return errors.Join(err, finishProfiles())
+}
+
+// timeUntilRunning applies Jaegers, and waits until a watch has shown each of them as Running.
+func (b *bench) timeUntilRunning(ctx context.Context, manifests string, concurrency int) (time.Duration, error) {
+	writes, err := b.parse(manifests)
+	if err != nil {
+		return 0, err
+	}
+	pending := map[string]bool{}
+	for _, w := range writes {
+		pending[w.name] = true
+	}
+	done := make(chan time.Time, 1)
+	stop, err := b.watchJaegers(ctx, func(jaeger *unstructured.Unstructured) {
+		phase, _, _ := unstructured.NestedString(jaeger.Object, "status", "phase")
+		if phase == "Running" && pending[jaeger.GetName()] {
+			if delete(pending, jaeger.GetName()); len(pending) == 0 {
+				done <- time.Now()
+			}
+		}
+	})
+	if err != nil {
+		return 0, err
+	}
+	defer stop()
+
+	start := time.Now()
+	if err := sendAll(ctx, writes, concurrency); err != nil {
+		return 0, err
+	}
+	return waitSince(ctx, start, done, cluster.Patience+time.Duration(len(writes))*time.Second)
+}
+
+func (b *bench) watchJaegers(ctx context.Context, changed func(*unstructured.Unstructured)) (stop func(), err error) {
+	jaegers, err := b.client.Resource(jaegerv1.GroupVersion.WithKind("Jaeger"), namespace)
+	if err != nil {
+		return nil, err
+	}
+	watch := jaegers.Watch(ctx, kube.WatchOptions{Shrink: kube.Slim, Handler: cache.ResourceEventHandlerFuncs{UpdateFunc: func(_, item any) {
+		if jaeger, ok := item.(*unstructured.Unstructured); ok {
+			changed(jaeger)
+		}
+	}}})
+	return watch.Stop, watch.Synced(ctx)
+}
+
+func waitSince(ctx context.Context, start time.Time, done <-chan time.Time, patience time.Duration) (time.Duration, error) {
+	select {
+	case end := <-done:
+		return end.Sub(start), nil
+	case <-time.After(patience):
+		return 0, fmt.Errorf("not done after %s", patience)
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+}
+
+func (b *bench) requestsSince(mark cluster.Mark) (cluster.Requests, error) {
+	requests, err := b.usher.Requests(mark)
+	return requests.Except("leases"), err
+}
+
+func (b *bench) measureBesideStuck(ctx context.Context) error {
+	stuck, err := b.parse(jaegerManifest(namespace, stuckPrefix))
+	if err != nil {
+		return err
+	}
+	if err := stuck[0].send(ctx); err != nil {
+		return err
+	}
+	if err := cluster.Await(ctx, func(ctx context.Context) error {
+		_, err := b.env.Clientset.AppsV1().Deployments(namespace).Get(ctx, stuckPrefix+"-query", metav1.GetOptions{})
+		return err
+	}); err != nil {
+		return err
+	}
+	b.besideStuck, err = b.timeUntilRunning(ctx, jaegerManifest(namespace, "beside"), 1)
+	return err
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/usher-operator/usher/e2e/cluster"
+	"github.com/usher-operator/usher/internal/kube"
+)
+
+const repairs = 20
+
+// measureRepairs times from sending a delete until a watch shows the new Deployment.
+func (b *bench) measureRepairs(ctx context.Context) error {
+	deployments, err := b.client.Resource(appsv1.SchemeGroupVersion.WithKind("Deployment"), namespace)
+	if err != nil {
+		return err
+	}
+	back := make(chan time.Time, repairs)
+	watch := deployments.MetadataOnly().Watch(ctx, kube.WatchOptions{Labels: "app=jaeger", Shrink: kube.Slim, Handler: cache.ResourceEventHandlerDetailedFuncs{
+		AddFunc: func(_ any, initial bool) {
+			if !initial {
+				back <- time.Now()
+			}
+		},
+	}})
+	defer watch.Stop()
+	if err := watch.Synced(ctx); err != nil {
+		return err
+	}
+
+	times := make([]time.Duration, min(repairs, b.jaegers))
+	for i := range times {
+		time.Sleep(settle / 5)
+		start := time.Now()
+		if err := b.env.Clientset.AppsV1().Deployments(namespace).Delete(ctx, fmt.Sprintf("team-%d-collector", i), metav1.DeleteOptions{}); err != nil {
+			return err
+		}
+		if times[i], err = waitSince(ctx, start, back, cluster.Patience); err != nil {
+			return err
+		}
+	}
+	slices.Sort(times)
+	b.repairMedian, b.repairWorst = times[len(times)/2], times[len(times)-1]
+	return nil
+}
+
+func (b *bench) measureRestartAndIdle(ctx context.Context) error {
+	time.Sleep(settle)
+	if err := b.notePeakMemory(); err != nil {
+		return err
+	}
+	b.usher.Stop()
+	mark, err := b.env.AuditMark()
+	if err != nil {
+		return err
+	}
+	if b.replica, err = b.usher.Start(ctx); err != nil {
+		return err
+	}
+	if err := cluster.Await(ctx, func(ctx context.Context) error {
+		passed, err := b.metric(ctx, "usher_resources", `kind="Jaeger"`, `state="ready"`)
+		if err == nil && int(passed) < b.jaegers+2 {
+			return fmt.Errorf("only %.0f Jaegers have had a pass", passed)
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	time.Sleep(settle)
+	requests, err := b.requestsSince(mark)
+	if err != nil {
+		return err
+	}
+	b.restartWrites, b.restartGets, b.restartLists = len(requests.Writes()), len(requests.Verbs("get")), len(requests.Verbs("list", "watch"))
+
+	if mark, err = b.env.AuditMark(); err != nil {
+		return err
+	}
+	time.Sleep(b.idle)
+	if requests, err = b.requestsSince(mark); err != nil {
+		return err
+	}
+	b.idleRequests, b.idleWindow = len(requests), b.idle
+	return b.notePeakMemory()
+}

@@ -1,0 +1,6 @@
+# BENCHFLAGS reaches the benchmark: make bench BENCHFLAGS='-jaegers=100 -unrelated=0 -profiles=/tmp'
+BENCHFLAGS ?=
+
+.PHONY: bench
+bench: ## Measure Usher beside the API server's own limit (Linux; see docs/performance.md)
+	go run -C e2e ./bench $(BENCHFLAGS)
