@@ -56,18 +56,24 @@ func (n *Namespace) Field(resource, name, path string) (string, error) {
 	return text.String(), err
 }
 
-// Names lists the objects of a resource.
-func (n *Namespace) Names(resource string) ([]string, error) {
-	obj, err := n.stub(resource, "")
+// List reads the objects of a resource.
+func (n *Namespace) List(resource string) ([]unstructured.Unstructured, error) {
+	kind, err := n.env.kindFor(resource)
 	if err != nil {
 		return nil, err
 	}
 	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(obj.GroupVersionKind())
+	list.SetGroupVersionKind(kind)
 	err = n.User.Client.List(n.t.Context(), list, client.InNamespace(n.Name))
-	names := make([]string, len(list.Items))
-	for i, item := range list.Items {
-		names[i] = item.GetName()
+	return list.Items, err
+}
+
+// Names lists the names of a resource's objects.
+func (n *Namespace) Names(resource string) ([]string, error) {
+	objects, err := n.List(resource)
+	names := make([]string, len(objects))
+	for i, obj := range objects {
+		names[i] = obj.GetName()
 	}
 	return names, err
 }
