@@ -61,7 +61,7 @@ func TestWatchedNamespacesWorkUnderRoles(t *testing.T) {
 	e := harness.New(t, harness.Options{NoUsher: true})
 	first, second, other := e.Namespace(t), e.Namespace(t), e.Namespace(t)
 	e.Usher = must(operator.Install(ctx, e.Cluster, operator.Options{
-		Namespace: "operators", Certs: "self-signed", LeaderElect: true,
+		Binary: env.Usher.Binary, Namespace: "operators", Certs: "self-signed", LeaderElect: true,
 		ManifestArgs: []string{"--watch-namespaces=" + first.Name + "," + second.Name},
 	}))(t)
 	must(e.Usher.Start(ctx))(t)

@@ -32,7 +32,7 @@ func TestSelfSignedCARotationFailsNoRequest(t *testing.T) {
 	g, ctx := harness.Gomega(t), t.Context()
 	e := harness.New(t, harness.Options{NoUsher: true, NoControllers: true})
 	e.Usher = must(operator.Install(ctx, e.Cluster, operator.Options{
-		Kinds: "apicurito", Certs: "self-signed", LeaderElect: true, RunArgs: []string{"--ca-overlap=3s"},
+		Binary: env.Usher.Binary, Kinds: "apicurito", Certs: "self-signed", LeaderElect: true, RunArgs: []string{"--ca-overlap=3s"},
 	}))(t)
 
 	// Two replicas that start together settle on one certificate.
@@ -82,7 +82,7 @@ func TestOwnIssuerSignsTheCertificate(t *testing.T) {
 	must(e.Apply(ctx, corporateIssuer))(t)
 	must(e.Kubectl(ctx, "wait", "--for=condition=Ready", "certificate/corporate", "--timeout=2m"))(t)
 	e.Usher = must(operator.Install(ctx, e.Cluster, operator.Options{
-		Namespace: "default", Kinds: "apicurito", Certs: "cert-manager", ManifestArgs: []string{"--issuer=Issuer/corporate"},
+		Binary: env.Usher.Binary, Namespace: "default", Kinds: "apicurito", Certs: "cert-manager", ManifestArgs: []string{"--issuer=Issuer/corporate"},
 	}))(t)
 	must(e.Usher.Start(ctx))(t)
 

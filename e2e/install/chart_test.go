@@ -99,7 +99,7 @@ func TestHelmInstallsUpgradesAndLeavesTheCRDs(t *testing.T) {
 	}
 	chart := inCheckout(t, "charts/usher")
 	helm("install", "usher", chart, "--create-namespace", "--set=certs.mode=self-signed")
-	e.Usher = must(operator.Attach(ctx, e.Cluster, operator.Options{Namespace: "operators"}))(t)
+	e.Usher = must(operator.Attach(ctx, e.Cluster, operator.Options{Binary: env.Usher.Binary, Namespace: "operators"}))(t)
 	must(e.Usher.Start(ctx))(t)
 	ns := e.Namespace(t)
 	ns.MustApply(jaeger)

@@ -19,7 +19,7 @@ func TestKustomizeInstallsAndUninstallingBlocksNoNamespace(t *testing.T) {
 	g.Expect(e.CreateNamespace(ctx, operator.DefaultNamespace, map[string]string{"pod-security.kubernetes.io/warn": "restricted"})).To(Succeed())
 	base := inCheckout(t, "config/default")
 	g.Expect(must(e.Kubectl(ctx, "apply", "-k", base))(t).Stderr).NotTo(ContainSubstring("PodSecurity"))
-	e.Usher = must(operator.Attach(ctx, e.Cluster, operator.Options{}))(t)
+	e.Usher = must(operator.Attach(ctx, e.Cluster, operator.Options{Binary: env.Usher.Binary}))(t)
 	must(e.Usher.Start(ctx))(t)
 
 	// On OpenShift an Apicurito has a ConsoleLink, which is outside any namespace.
