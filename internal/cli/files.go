@@ -26,11 +26,11 @@ type fileFlags struct {
 	namespace string
 }
 
-func (f *fileFlags) bind(flags *pflag.FlagSet) {
+func (f *fileFlags) bind(flags *pflag.FlagSet, kinds kindSet) {
 	flags.StringArrayVarP(&f.paths, "filename", "f", nil, "a file, a folder (read at any depth) or - for stdin; further `PATH`s may follow")
 	flags.StringVar(&f.platform, "platform", "kubernetes", "the cluster to assume: kubernetes or openshift")
 	flags.StringVarP(&f.namespace, "namespace", "n", "default", "the namespace of objects that name none")
-	f.kinds = allKinds()
+	f.kinds = kinds
 	f.kinds.bindSettings(flags)
 }
 

@@ -32,6 +32,6 @@ If any resource is invalid, only the errors are printed. Exit status: 0 valid, 1
 			return printStream(cmd, results, stream)
 		},
 	}
-	files.bind(cmd.Flags())
+	files.bind(cmd.Flags(), allKinds())
 	return cmd
 }

@@ -38,7 +38,7 @@ Documents of other kinds are skipped and counted. Exit status: 0 valid, 1 invali
 			return printVerdicts(cmd, results, asJSON)
 		},
 	}
-	files.bind(cmd.Flags())
+	files.bind(cmd.Flags(), allKinds())
 	cmd.Flags().StringVarP(&output, "output", "o", "text", "text or json")
 	return cmd
 }

@@ -92,6 +92,21 @@ func (c *Checker) Check(ctx context.Context, inputs []Input) ([]*Result, error) 
 	return results, nil
 }
 
+// CheckObjects is Check for objects that were read from a cluster. It returns one result for each.
+func (c *Checker) CheckObjects(ctx context.Context, objects []*unstructured.Unstructured) ([]*Result, error) {
+	inputs := make([]Input, len(objects))
+	for i, obj := range objects {
+		obj = obj.DeepCopy()
+		obj.SetManagedFields(nil)
+		text, err := obj.MarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		inputs[i] = Text(obj.GetName(), text)
+	}
+	return c.Check(ctx, inputs)
+}
+
 func split(ctx context.Context, input Input) ([]yamlfile.Part, error) {
 	data, err := input.read(ctx)
 	if err != nil {

@@ -66,13 +66,14 @@ func (c *Checker) review(served *api, obj *unstructured.Unstructured) (webhooks.
 	if err != nil || len(verdict.Patch) == 0 {
 		return verdict, err
 	}
-	if obj.Object, err = patched(sent, verdict); err != nil {
+	if obj.Object, err = Patched(sent, verdict); err != nil {
 		return verdict, fmt.Errorf("applying admission's patch: %w", err)
 	}
 	return verdict, nil
 }
 
-func patched(sent []byte, verdict webhooks.Verdict) (map[string]any, error) {
+// Patched returns the object in sent as admission would have it stored.
+func Patched(sent []byte, verdict webhooks.Verdict) (map[string]any, error) {
 	encoded, err := json.Marshal(verdict.Patch)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,160 @@
+package migrate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/controllers"
+	"github.com/usher-operator/usher/internal/platform"
+)
+
+const (
+	fieldManager = "usher-migrate"
+	// previousOperatorAnnotation keeps the old value of the operated-by label for a rollback.
+	previousOperatorAnnotation = "usher.dev/previous-operator"
+	pollInterval               = 500 * time.Millisecond
+)
+
+// ErrRefused is the cause of an error that the cluster's state explains, and that trying again will not fix.
+var ErrRefused = errors.New("stopped")
+
+// Cluster migrates the Jaegers of a cluster, with the rights of whoever runs the command.
+type Cluster struct {
+	// Kind is the Jaeger kind, and Manifests holds its CRD.
+	Kind      controllers.Kind
+	Manifests fs.FS
+	// Progress gets a line for each step.
+	Progress io.Writer
+	// Timeout bounds the wait for one Jaeger. Zero does not wait.
+	Timeout time.Duration
+
+	client client.Client
+	facts  platform.Facts
+}
+
+// Connect finds out which optional APIs the cluster serves.
+func (c *Cluster) Connect(config *rest.Config) error {
+	config = rest.CopyConfig(config)
+	config.QPS = -1
+	// The report has already given admission's warnings.
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	direct, err := client.New(config, client.Options{FieldOwner: fieldManager})
+	if err != nil {
+		return err
+	}
+	var served []schema.GroupVersionKind
+	for _, api := range platform.Optional() {
+		if _, err := direct.RESTMapper().RESTMapping(api.GroupKind(), api.Version); err == nil {
+			served = append(served, api)
+		} else if !meta.IsNoMatchError(err) {
+			return fmt.Errorf("reaching the cluster: %w", err)
+		}
+	}
+	c.client, c.facts = direct, platform.With(served...)
+	return nil
+}
+
+func (c *Cluster) say(format string, args ...any) {
+	fmt.Fprintf(c.Progress, format+"\n", args...)
+}
+
+func stub(kind schema.GroupVersionKind, key types.NamespacedName) *unstructured.Unstructured {
+	obj := &unstructured.Unstructured{}
+	obj.SetGroupVersionKind(kind)
+	obj.SetNamespace(key.Namespace)
+	obj.SetName(key.Name)
+	return obj
+}
+
+func (c *Cluster) get(ctx context.Context, kind schema.GroupVersionKind, key types.NamespacedName) (*unstructured.Unstructured, error) {
+	obj := stub(kind, key)
+	return obj, c.client.Get(ctx, key, obj)
+}
+
+func (c *Cluster) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]*unstructured.Unstructured, error) {
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(kind)
+	err := c.client.List(ctx, &list, options...)
+	items := make([]*unstructured.Unstructured, len(list.Items))
+	for i := range items {
+		items[i] = &list.Items[i]
+	}
+	return items, err
+}
+
+func (c *Cluster) patch(ctx context.Context, obj client.Object, format types.PatchType, patch any) error {
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	return c.client.Patch(ctx, obj, client.RawPatch(format, body))
+}
+
+// refusal marks the answers with which admission says no.
+func refusal(err error) error {
+	if apierrors.IsInvalid(err) {
+		return fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	return err
+}
+
+// await prints each new state of a Jaeger until check says that it is done, fails, or time runs out.
+func (c *Cluster) await(ctx context.Context, key types.NamespacedName, check func(*jaegerv1.Jaeger) (state string, done bool, err error)) error {
+	if c.Timeout == 0 {
+		return nil
+	}
+	var last string
+	err := wait.PollUntilContextTimeout(ctx, pollInterval, c.Timeout, true, func(context.Context) (bool, error) {
+		jaeger, err := c.getStatus(ctx, key)
+		if err != nil {
+			return false, err
+		}
+		state, done, err := check(jaeger)
+		if err != nil {
+			return false, err
+		}
+		if state != last {
+			c.say("%s: %s", key, state)
+			last = state
+		}
+		return done, nil
+	})
+	if wait.Interrupted(err) && ctx.Err() == nil {
+		return fmt.Errorf("%w after %s: %s", ErrRefused, c.Timeout, last)
+	}
+	return err
+}
+
+// getStatus leaves the spec out, which need not decode.
+func (c *Cluster) getStatus(ctx context.Context, key types.NamespacedName) (*jaegerv1.Jaeger, error) {
+	obj, err := c.get(ctx, jaegerv1.JaegerKind, key)
+	if err != nil {
+		return nil, err
+	}
+	delete(obj.Object, "spec")
+	return typed(obj)
+}
+
+func typed(obj *unstructured.Unstructured) (*jaegerv1.Jaeger, error) {
+	text, err := obj.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	jaeger := &jaegerv1.Jaeger{}
+	return jaeger, json.Unmarshal(text, jaeger)
+}

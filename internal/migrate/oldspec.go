@@ -1,0 +1,121 @@
+package migrate
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+)
+
+// newFields lists the fields under spec that the old operator strips or never read.
+func newFields() []string {
+	fields := []string{
+		"version", "serviceMonitor.enabled", "ingress.httpRoute",
+		"nodeSelector", "allInOne.nodeSelector", "agent.nodeSelector",
+		"priorityClassName", "ingester.priorityClassName",
+		"storage.esIndexCleaner.nodeSelector", "storage.esRollover.nodeSelector", "storage.dependencies.nodeSelector",
+		"storage.esRollover.priorityClassName", "storage.dependencies.priorityClassName",
+	}
+	components := []string{"allInOne.", "collector.", "query.", "ingester.", "agent."}
+	for _, block := range components {
+		fields = append(fields, block+"config")
+	}
+	for _, block := range append(components, "", "ingress.", "storage.esIndexCleaner.", "storage.esRollover.", "storage.dependencies.") {
+		fields = append(fields, block+"env", block+"envFrom")
+	}
+	return fields
+}
+
+// newOptions are the endings of the options that came after Jaeger 1.65, which exits on them.
+var newOptions = []string{".api-key-file", ".api-key-allow-from-context", ".api-key-reload-interval", ".disable-health-check", ".http-compression"}
+
+// unreadable lists what the old operator would drop or fail on, and that only the user can decide about.
+// The spec must be normalised.
+func unreadable(obj *unstructured.Unstructured, spec *jaegerv1.JaegerSpec) []Note {
+	var notes []Note
+	for _, path := range newFields() {
+		if value, _, _ := unstructured.NestedFieldNoCopy(obj.Object, strings.Split("spec."+path, ".")...); isSet(value) {
+			notes = append(notes, note("spec."+path, "jaeger-operator would silently run without it: remove it"))
+		}
+	}
+	shape := options.ShapeOf(spec)
+	if shape.Storage == jaegerv1.StorageGRPC {
+		notes = append(notes, note("spec.storage.type", "jaeger-operator does not know grpc, and would keep traces in memory"))
+	}
+	for _, place := range options.Places {
+		if component := place.Component(spec); component != nil && shape.Runs(place) && component.Image != "" && !options.IsV1Image(component.Image) {
+			notes = append(notes, note(place.Path().Child("image").String(), "jaeger-operator would start %s with v1 flags: remove it, or name a v1 image", component.Image))
+		}
+		notes = append(notes, unreadableOptions(shape, place, place.Block(spec).Raw)...)
+	}
+	return notes
+}
+
+func isSet(value any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		return len(value) > 0
+	case []any:
+		return len(value) > 0
+	}
+	return value != nil && value != "" && value != false
+}
+
+func unreadableOptions(shape options.Shape, place options.Place, raw []byte) []Note {
+	block := place.Path().Child("options")
+	tree, err := options.Decode(raw)
+	if err != nil {
+		return []Note{note(block.String(), "%v", err)}
+	}
+	var notes []Note
+	written := shape.Read(place, raw).Set
+	switches := map[string]bool{}
+	for _, leaf := range options.Flatten(tree) {
+		field := block.Child(leaf.Name).String()
+		option, known := options.Lookup(leaf.Name)
+		switch _, err := leaf.Texts(); {
+		case err != nil:
+			notes = append(notes, note(field, "jaeger-operator could no longer read any Jaeger: %v", err))
+		case !known || !written.Has(option.Name):
+		case option.Name != leaf.Name:
+			notes = append(notes, note(field, "Jaeger 1.65 exits on this spelling: write %s", option.Name))
+		case slices.ContainsFunc(newOptions, func(ending string) bool { return strings.HasSuffix(leaf.Name, ending) }):
+			notes = append(notes, note(field, "Jaeger 1.65 exits on this option: remove it"))
+		default:
+			if prefix, _, isTLS := strings.Cut(leaf.Name, ".tls."); isTLS && !written.Has(prefix+".tls.enabled") {
+				switches[prefix+".tls.enabled"] = true
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(switches)) {
+		notes = append(notes, note(block.Child(name).String(), "Jaeger 1.65 does not turn TLS on by itself: set it to true"))
+	}
+	return notes
+}
+
+// lostSelectorLabels finds the labels that a workload's selector has and the spec no longer gives.
+// The old operator would delete Usher's configuration and then fail to update that workload.
+func lostSelectorLabels(spec *jaegerv1.JaegerSpec, workload *unstructured.Unstructured) []Note {
+	selector, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "selector", "matchLabels")
+	given := labels.Set(spec.Labels)
+	for _, place := range options.Places {
+		component := strings.ReplaceAll(selector["app.kubernetes.io/component"], "-", "")
+		if strings.EqualFold(string(place), component) && place != options.InStorage {
+			given = labels.Merge(given, place.Component(spec).Labels)
+		}
+	}
+	own := []string{"app", "app.kubernetes.io/name", "app.kubernetes.io/instance", "app.kubernetes.io/component", "app.kubernetes.io/part-of", "app.kubernetes.io/managed-by"}
+	var notes []Note
+	for _, key := range slices.Sorted(maps.Keys(selector)) {
+		if value, set := given[key]; value != selector[key] && (set || !slices.Contains(own, key)) {
+			notes = append(notes, note("spec.labels", "%s selects its pods by %s=%s, and jaeger-operator can update it only while the spec gives that label: put it back",
+				describe(workload), key, selector[key]))
+		}
+	}
+	return notes
+}
