@@ -1,0 +1,783 @@
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-aggregator
+    app.kubernetes.io/part-of: opni
+  name: opni-otel-aggregator
+  namespace: opni-agent
+spec:
+  ports:
+  - appProtocol: grpc
+    name: otlp-grpc
+    port: 4317
+    protocol: TCP
+    targetPort: otlp-grpc
+  - appProtocol: http
+    name: otlp-http
+    port: 4318
+    protocol: TCP
+    targetPort: otlp-http
+  selector:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-aggregator
+    app.kubernetes.io/part-of: opni
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-aggregator
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-aggregator
+  namespace: opni-agent
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-aggregator
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-aggregator
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-aggregator
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-aggregator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: opni-collector-aggregator
+subjects:
+- kind: ServiceAccount
+  name: opni-collector-aggregator
+  namespace: opni-agent
+---
+apiVersion: v1
+data:
+  aggregator.yaml: |
+    extensions:
+      health_check:
+        endpoint: 0.0.0.0:13133
+    receivers:
+      k8s_events:
+        auth_type: serviceAccount
+      otlp:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:4317
+            max_recv_msg_size_mib: 128
+          http:
+            endpoint: 0.0.0.0:4318
+    processors:
+      batch:
+        timeout: 15s
+        send_batch_size: 1000
+        send_batch_max_size: 0
+      memory_limiter:
+        check_interval: 1s
+        limit_mib: 1000
+        spike_limit_mib: 350
+      transform/events:
+        error_mode: ignore
+        log_statements:
+          - set(log.attributes["log_type"], "event") where log.attributes["k8s.event.uid"] != nil
+    exporters:
+      otlp_http/logs:
+        endpoint: http://opni-agent/api/agent/otel
+        sending_queue:
+          enabled: true
+          num_consumers: 4
+          queue_size: 100
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 5m0s
+      otlp_http/traces:
+        endpoint: http://opni-agent/api/agent/otel
+        sending_queue:
+          enabled: true
+          num_consumers: 4
+          queue_size: 100
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 5m0s
+      prometheus_remote_write:
+        endpoint: http://opni-agent.opni-agent.svc/api/agent/push
+        resource_to_telemetry_conversion:
+          enabled: true
+        wal:
+          directory: /var/otel/wal
+          buffer_size: 300
+          truncate_frequency: 1m0s
+    service:
+      extensions: [health_check]
+      pipelines:
+        logs:
+          receivers: [otlp, k8s_events]
+          processors: [memory_limiter, transform/events, batch]
+          exporters: [otlp_http/logs]
+        metrics/internal:
+          receivers: [otlp]
+          processors: [memory_limiter, batch]
+          exporters: [prometheus_remote_write]
+        traces:
+          receivers: [otlp]
+          processors: [memory_limiter]
+          exporters: [otlp_http/traces]
+      telemetry:
+        logs:
+          level: info
+        metrics:
+          level: normal
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 8888
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-aggregator
+    app.kubernetes.io/part-of: opni
+  name: opni-aggregator-config
+  namespace: opni-agent
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-agent
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-agent
+  namespace: opni-agent
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-agent
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-agent
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - namespaces
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - nodes/stats
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-agent
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-agent
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: opni-collector-agent
+subjects:
+- kind: ServiceAccount
+  name: opni-collector-agent
+  namespace: opni-agent
+---
+apiVersion: v1
+data:
+  config.yaml: |
+    extensions:
+      file_storage:
+        directory: /var/otel/filestorage/opni
+        timeout: 1s
+        recreate: true
+      health_check:
+        endpoint: 0.0.0.0:13133
+    receivers:
+      file_log/k8s:
+        include:
+          - /var/log/pods/*/*/*.log
+        exclude:
+          - /var/log/pods/opni-agent_opni-collector-agent-*_*/*/*.log
+          - /var/log/pods/opni-agent_opni-collector-aggregator-*_*/*/*.log
+        include_file_path: true
+        include_file_name: false
+        start_at: beginning
+        storage: file_storage
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 0s
+        operators:
+          - type: container
+            max_log_size: 1MiB
+      file_log/kubeauditlogs:
+        include:
+          - /var/lib/rancher/rke2/server/logs/audit.log
+        include_file_path: true
+        include_file_name: false
+        start_at: beginning
+        storage: file_storage
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 0s
+        attributes:
+          kubernetes_component: kubeauditlogs
+          log_type: auditlog
+        operators:
+          - type: json_parser
+            parse_to: attributes.audit
+            timestamp:
+              parse_from: attributes.audit.stageTimestamp
+              layout_type: gotime
+              layout: 2006-01-02T15:04:05.999999999Z07:00
+          - type: move
+            if: attributes.audit?.stage != nil
+            from: attributes.audit.stage
+            to: resource["k8s.auditlog.stage"]
+          - type: move
+            if: attributes.audit?.stageTimestamp != nil
+            from: attributes.audit.stageTimestamp
+            to: resource["k8s.auditlog.stage_timestamp"]
+          - type: move
+            if: attributes.audit?.level != nil
+            from: attributes.audit.level
+            to: resource["k8s.auditlog.level"]
+          - type: move
+            if: attributes.audit?.auditID != nil
+            from: attributes.audit.auditID
+            to: resource["k8s.auditlog.audit_id"]
+          - type: move
+            if: attributes.audit?.objectRef?.resource != nil
+            from: attributes.audit.objectRef.resource
+            to: resource["k8s.auditlog.resource"]
+          - type: remove
+            if: attributes.audit != nil
+            field: attributes.audit
+      file_log/rke2:
+        include:
+          - /var/lib/rancher/rke2/agent/logs/kubelet.log
+        include_file_path: true
+        include_file_name: false
+        start_at: beginning
+        storage: file_storage
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 0s
+        attributes:
+          kubernetes_component: kubelet
+          log_type: controlplane
+        operators:
+          - type: regex_parser
+            if: body matches "^[IWEF][0-9]{4} [0-9:.]{15} "
+            regex: '^(?P<level>[IWEF])(?P<time>[0-9]{4} [0-9:.]{15}) '
+            parse_to: attributes.klog
+            timestamp:
+              parse_from: attributes.klog.time
+              layout_type: gotime
+              layout: 0102 15:04:05.000000
+            severity:
+              parse_from: attributes.klog.level
+              mapping: {error: E, fatal: F, info: I, warn: W}
+          - type: remove
+            if: attributes.klog != nil
+            field: attributes.klog
+      host_metrics:
+        root_path: /hostfs
+        collection_interval: 15s
+        scrapers:
+          cpu: {}
+          disk: {}
+          load: {}
+          memory: {}
+          processes: {}
+          filesystem:
+            exclude_mount_points:
+              match_type: regexp
+              mount_points:
+                - ^/(dev|proc|sys|var/lib/docker|var/lib/kubelet)(/|\z)
+            exclude_fs_types:
+              match_type: strict
+              fs_types: [autofs, binfmt_misc, bpf, cgroup, cgroup2, configfs, debugfs, devpts, devtmpfs, fusectl, hugetlbfs, iso9660, mqueue, nsfs, overlay, proc, procfs, pstore, rpc_pipefs, securityfs, selinuxfs, squashfs, sysfs, tracefs]
+      kubelet_stats:
+        collection_interval: 20s
+        auth_type: serviceAccount
+        endpoint: https://${env:HOST_IP}:10250
+        insecure_skip_verify: true
+    processors:
+      k8s_attributes:
+        auth_type: serviceAccount
+        wait_for_metadata: true
+        wait_for_metadata_timeout: 1m0s
+        filter:
+          node_from_env_var: NODE_NAME
+        pod_association:
+          - sources:
+              - from: resource_attribute
+                name: k8s.pod.name
+              - from: resource_attribute
+                name: k8s.namespace.name
+        extract:
+          metadata:
+            - k8s.namespace.name
+            - k8s.pod.name
+            - k8s.deployment.name
+            - k8s.statefulset.name
+            - k8s.daemonset.name
+            - k8s.cronjob.name
+            - k8s.job.name
+            - container.image.name
+            - container.image.tag
+          labels:
+            - tag_name: k8s.pod.labels.tier
+              key: tier
+            - tag_name: k8s.pod.labels.component
+              key: component
+      memory_limiter:
+        check_interval: 1s
+        limit_mib: 250
+        spike_limit_mib: 50
+      transform/node:
+        error_mode: ignore
+        log_statements:
+          - set(resource.attributes["k8s.node.name"], "${env:NODE_NAME}")
+        metric_statements:
+          - set(resource.attributes["k8s.node.name"], "${env:NODE_NAME}")
+          - set(resource.attributes["host.name"], "${env:NODE_NAME}")
+    exporters:
+      otlp_grpc:
+        endpoint: opni-otel-aggregator.opni-agent.svc:4317
+        tls:
+          insecure: true
+        sending_queue:
+          enabled: true
+          num_consumers: 4
+          queue_size: 100
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 0s
+    service:
+      extensions: [health_check, file_storage]
+      pipelines:
+        logs:
+          receivers: [file_log/k8s, file_log/rke2, file_log/kubeauditlogs]
+          processors: [memory_limiter, k8s_attributes, transform/node]
+          exporters: [otlp_grpc]
+        metrics:
+          receivers: [host_metrics, kubelet_stats]
+          processors: [memory_limiter, transform/node]
+          exporters: [otlp_grpc]
+      telemetry:
+        logs:
+          level: info
+        metrics:
+          level: normal
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 8888
+  journal.yaml: |
+    extensions:
+      file_storage:
+        directory: /var/otel/filestorage/opni
+        timeout: 1s
+        recreate: true
+      health_check:
+        endpoint: 0.0.0.0:13134
+    receivers:
+      journald/rke2:
+        root_path: /hostfs
+        journalctl_path: /usr/bin/journalctl
+        units: [rke2-server, rke2-agent]
+        start_at: end
+        storage: file_storage
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 0s
+        attributes:
+          kubernetes_component: rke2
+          log_type: controlplane
+    processors:
+      memory_limiter:
+        check_interval: 1s
+        limit_mib: 150
+        spike_limit_mib: 30
+      transform/node:
+        error_mode: ignore
+        log_statements:
+          - set(resource.attributes["k8s.node.name"], "${env:NODE_NAME}")
+        metric_statements:
+          - set(resource.attributes["k8s.node.name"], "${env:NODE_NAME}")
+          - set(resource.attributes["host.name"], "${env:NODE_NAME}")
+    exporters:
+      otlp_grpc:
+        endpoint: opni-otel-aggregator.opni-agent.svc:4317
+        tls:
+          insecure: true
+        sending_queue:
+          enabled: true
+          num_consumers: 4
+          queue_size: 100
+        retry_on_failure:
+          enabled: true
+          max_elapsed_time: 0s
+    service:
+      extensions: [health_check, file_storage]
+      pipelines:
+        logs:
+          receivers: [journald/rke2]
+          processors: [memory_limiter, transform/node]
+          exporters: [otlp_grpc]
+      telemetry:
+        logs:
+          level: info
+        metrics:
+          level: none
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-agent
+    app.kubernetes.io/part-of: opni
+  name: opni-agent-config
+  namespace: opni-agent
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-aggregator
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-aggregator
+  namespace: opni-agent
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/instance: opni
+      app.kubernetes.io/name: collector-aggregator
+      app.kubernetes.io/part-of: opni
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      annotations:
+        opni.io/config-hash: aa0c2e6833ce6e42
+      labels:
+        app.kubernetes.io/instance: opni
+        app.kubernetes.io/name: collector-aggregator
+        app.kubernetes.io/part-of: opni
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: kubernetes.io/os
+                operator: NotIn
+                values:
+                - windows
+      automountServiceAccountToken: true
+      containers:
+      - args:
+        - --config=/etc/otel/aggregator.yaml
+        env:
+        - name: GOMEMLIMIT
+          value: 800MiB
+        image: otel/opentelemetry-collector-contrib:0.160.0
+        livenessProbe:
+          failureThreshold: 9
+          httpGet:
+            path: /
+            port: health
+          periodSeconds: 10
+          timeoutSeconds: 3
+        name: otel-collector
+        ports:
+        - containerPort: 13133
+          name: health
+          protocol: TCP
+        - containerPort: 4317
+          name: otlp-grpc
+          protocol: TCP
+        - containerPort: 4318
+          name: otlp-http
+          protocol: TCP
+        - containerPort: 8888
+          name: metrics
+          protocol: TCP
+        readinessProbe:
+          httpGet:
+            path: /
+            port: health
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources:
+          limits:
+            memory: 1280Mi
+          requests:
+            cpu: 100m
+            memory: 640Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /etc/otel
+          name: config
+          readOnly: true
+        - mountPath: /var/otel/wal
+          name: wal
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: opni-collector-aggregator
+      volumes:
+      - configMap:
+          name: opni-aggregator-config
+        name: config
+      - emptyDir:
+          sizeLimit: 1Gi
+        name: wal
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  labels:
+    app.kubernetes.io/instance: opni
+    app.kubernetes.io/name: collector-agent
+    app.kubernetes.io/part-of: opni
+  name: opni-collector-agent
+  namespace: opni-agent
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/instance: opni
+      app.kubernetes.io/name: collector-agent
+      app.kubernetes.io/part-of: opni
+  template:
+    metadata:
+      annotations:
+        opni.io/config-hash: e1f2857951e54cc1
+      labels:
+        app.kubernetes.io/instance: opni
+        app.kubernetes.io/name: collector-agent
+        app.kubernetes.io/part-of: opni
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - key: kubernetes.io/os
+                operator: NotIn
+                values:
+                - windows
+      automountServiceAccountToken: true
+      containers:
+      - args:
+        - --config=/etc/otel/config.yaml
+        env:
+        - name: GOMEMLIMIT
+          value: 200MiB
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.nodeName
+        - name: HOST_IP
+          valueFrom:
+            fieldRef:
+              fieldPath: status.hostIP
+        image: otel/opentelemetry-collector-contrib:0.160.0
+        livenessProbe:
+          failureThreshold: 9
+          httpGet:
+            path: /
+            port: health
+          periodSeconds: 10
+          timeoutSeconds: 3
+        name: otel-collector
+        ports:
+        - containerPort: 13133
+          name: health
+          protocol: TCP
+        - containerPort: 8888
+          name: metrics
+          protocol: TCP
+        readinessProbe:
+          httpGet:
+            path: /
+            port: health
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources:
+          limits:
+            memory: 320Mi
+          requests:
+            cpu: 100m
+            memory: 160Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            add:
+            - DAC_READ_SEARCH
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /etc/otel
+          name: config
+          readOnly: true
+        - mountPath: /var/otel/filestorage/opni
+          name: offsets
+        - mountPath: /var/log/pods
+          name: pod-logs
+          readOnly: true
+        - mountPath: /var/lib/docker/containers
+          name: docker-logs
+          readOnly: true
+        - mountPath: /var/lib/rancher/rke2/agent/logs
+          name: rke2-logs
+          readOnly: true
+        - mountPath: /var/lib/rancher/rke2/server/logs
+          name: audit-logs
+          readOnly: true
+        - mountPath: /hostfs
+          mountPropagation: HostToContainer
+          name: host
+          readOnly: true
+      - args:
+        - --config=/etc/otel/journal.yaml
+        env:
+        - name: GOMEMLIMIT
+          value: 120MiB
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.nodeName
+        image: otel/opentelemetry-collector-contrib:0.160.0
+        livenessProbe:
+          failureThreshold: 9
+          httpGet:
+            path: /
+            port: journal-health
+          periodSeconds: 10
+          timeoutSeconds: 3
+        name: journal
+        ports:
+        - containerPort: 13134
+          name: journal-health
+          protocol: TCP
+        readinessProbe:
+          httpGet:
+            path: /
+            port: journal-health
+          periodSeconds: 5
+          timeoutSeconds: 3
+        resources:
+          limits:
+            memory: 256Mi
+          requests:
+            cpu: 10m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            add:
+            - SYS_CHROOT
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /etc/otel
+          name: config
+          readOnly: true
+        - mountPath: /var/otel/filestorage/opni
+          name: offsets
+        - mountPath: /hostfs
+          mountPropagation: HostToContainer
+          name: host
+          readOnly: true
+      enableServiceLinks: false
+      securityContext:
+        runAsUser: 0
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: opni-collector-agent
+      tolerations:
+      - effect: NoSchedule
+        key: node-role.kubernetes.io/control-plane
+        operator: Exists
+      - effect: NoSchedule
+        key: node-role.kubernetes.io/controlplane
+        operator: Exists
+      - effect: NoExecute
+        key: node-role.kubernetes.io/etcd
+        operator: Exists
+      volumes:
+      - configMap:
+          name: opni-agent-config
+        name: config
+      - hostPath:
+          path: /var/otel/filestorage/opni
+          type: DirectoryOrCreate
+        name: offsets
+      - hostPath:
+          path: /var/log/pods
+        name: pod-logs
+      - hostPath:
+          path: /var/lib/docker/containers
+        name: docker-logs
+      - hostPath:
+          path: /var/lib/rancher/rke2/agent/logs
+        name: rke2-logs
+      - hostPath:
+          path: /var/lib/rancher/rke2/server/logs
+        name: audit-logs
+      - hostPath:
+          path: /
+        name: host
+  updateStrategy:
+    rollingUpdate:
+      maxUnavailable: 10%
+    type: RollingUpdate
