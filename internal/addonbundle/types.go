@@ -94,30 +94,34 @@ func typeAt(at reflect.Type, path []string) reflect.Type {
 func CheckTypes(objects []*Object) Findings {
 	var found Findings
 	for _, object := range objects {
-		root := goType(object.GroupVersionKind())
-		if root == nil {
-			continue
-		}
-		text, err := json.Marshal(object.Object)
-		if err == nil {
-			err = json.Unmarshal(text, reflect.New(root).Interface())
-		}
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			path := jsonPath(mismatch.Field)
-			found.refuse(object.at(path), "%s of %s must be %s", path, object, describeType(mismatch.Type))
-			continue
-		} else if err != nil {
-			found.refuse(object.Position, "%s is not valid: %v", object, err)
-			continue
-		}
-		unknown, _ := strictjson.UnmarshalStrict(text, reflect.New(root).Interface(), strictjson.DisallowUnknownFields)
-		for _, err := range unknown {
-			if fault, ok := errors.AsType[strictjson.FieldError](err); ok {
-				found.warn(object.at(fault.FieldPath()), "%s has the unknown field %s, which the cluster is likely to refuse: check its spelling and indentation", object, fault.FieldPath())
-			}
+		if root := goType(object.GroupVersionKind()); root != nil {
+			found.checkType(object, reflect.New(root).Interface())
 		}
 	}
 	return found
+}
+
+func (f *Findings) checkType(object *Object, typed any) {
+	var unknown []error
+	text, err := json.Marshal(object.Object)
+	if err == nil {
+		unknown, err = strictjson.UnmarshalStrict(text, typed, strictjson.DisallowUnknownFields)
+	}
+	for _, err := range unknown {
+		if fault, ok := errors.AsType[strictjson.FieldError](err); ok {
+			f.warn(object.at(fault.FieldPath()), "%s has the unknown field %s, which the cluster is likely to refuse: check its spelling and indentation", object, fault.FieldPath())
+		}
+	}
+	if err == nil {
+		return
+	}
+	// The strict decoder's error types are private, so the standard one is asked to fail in the same place.
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(text, typed)); ok {
+		path := jsonPath(mismatch.Field)
+		f.refuse(object.at(path), "%s of %s must be %s", path, object, describeType(mismatch.Type))
+		return
+	}
+	f.refuse(object.Position, "%s is not valid: %v", object, err)
 }
 
 // jsonPath drops the names of inlined structs, which the decoder counts as steps.

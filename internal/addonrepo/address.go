@@ -3,10 +3,8 @@ package addonrepo
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"path"
 	"strings"
 )
@@ -22,6 +20,7 @@ type Address struct {
 }
 
 // Set reads a folder, https://HOST/PATH, or [git::]https://HOST/REPO.git[//FOLDER][?ref=REF].
+// It looks at no folder, because usher manifests checks the flag on another machine.
 func (a *Address) Set(text string) error {
 	if text == "" {
 		*a = Address{}
@@ -42,11 +41,6 @@ func (a *Address) Set(text string) error {
 	}
 	if location.RawQuery != "" || location.Fragment != "" {
 		return errors.New("only a git address may have a query, and only ?ref=BRANCH, TAG or COMMIT")
-	}
-	if location.Scheme == "file" {
-		if info, err := os.Stat(location.Path); err != nil || !info.IsDir() {
-			return fmt.Errorf("%s is not a folder: give a folder, https://HOST/PATH or git::https://HOST/REPO.git", location.Path)
-		}
 	}
 	*a = parsed
 	return nil
@@ -114,7 +108,7 @@ func (a *Address) Open(options Options) *Repository {
 	case a.git:
 		return &Repository{&gitStore{address: *a, options: options, cache: newCache[snapshot](options)}}
 	case a.location.Scheme == "file":
-		return &Repository{folderStore{os.DirFS(a.location.Path)}}
+		return &Repository{folderStore{a.location.Path}}
 	}
 	return &Repository{&webStore{base: a.location, options: options, cache: newCache[page](options)}}
 }

@@ -2,23 +2,31 @@ package addonrepo
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
-	"path"
+	"os"
+	"path/filepath"
 
 	"github.com/usher-operator/usher/internal/addonbundle"
 )
 
 // folderStore reads afresh each time, and follows links, which a mounted ConfigMap is made of.
 type folderStore struct {
-	root fs.FS
+	root string
 }
 
 func (s folderStore) file(_ context.Context, name string) ([]byte, error) {
+	if err := checkFolder(s.root); err != nil {
+		return nil, err
+	}
 	return s.read(name, addonbundle.MaxBytes)
 }
 
 func (s folderStore) manifests(_ context.Context, folder string) ([]addonbundle.File, error) {
-	entries, err := fs.ReadDir(s.root, folder)
+	if err := checkFolder(s.root); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(filepath.Join(s.root, folder))
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +36,7 @@ func (s folderStore) manifests(_ context.Context, folder string) ([]addonbundle.
 		if entry.IsDir() || !isManifest(entry.Name()) {
 			continue
 		}
-		text, err := s.read(path.Join(folder, entry.Name()), room)
+		text, err := s.read(filepath.Join(folder, entry.Name()), room)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +47,7 @@ func (s folderStore) manifests(_ context.Context, folder string) ([]addonbundle.
 }
 
 func (s folderStore) read(name string, limit int) ([]byte, error) {
-	info, err := fs.Stat(s.root, name)
+	info, err := os.Stat(filepath.Join(s.root, name))
 	switch {
 	case err != nil:
 		return nil, err
@@ -48,5 +56,13 @@ func (s folderStore) read(name string, limit int) ([]byte, error) {
 	case info.Size() > int64(limit):
 		return nil, tooLarge(name)
 	}
-	return fs.ReadFile(s.root, name)
+	return os.ReadFile(filepath.Join(s.root, name))
+}
+
+// checkFolder tells a repository that is not mounted from one that lacks a package.
+func checkFolder(root string) error {
+	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		return fmt.Errorf("--addon-repo: %s is not a folder: give a folder, https://HOST/PATH or git::https://HOST/REPO.git", root)
+	}
+	return nil
 }

@@ -107,6 +107,9 @@ func (s *limitedStorage) SetEncodedObject(object plumbing.EncodedObject) (plumbi
 // readLocal reads a commit from a clone or a bare repository on this machine.
 func (s *gitStore) readLocal(_ context.Context, known snapshot) (snapshot, error) {
 	folder := s.address.location.Path
+	if err := checkFolder(folder); err != nil {
+		return snapshot{}, err
+	}
 	if info, err := os.Stat(filepath.Join(folder, ".git")); err == nil && info.IsDir() {
 		folder = filepath.Join(folder, ".git")
 	}

@@ -79,7 +79,6 @@ func TestAddressesAreCheckedWithoutBeingFetched(t *testing.T) {
 		"git@example.com:team/addons.git":    "SSH is not supported",
 		"https://example.com/addons?ref=v1":  "only a git address",
 		"https://example.com/a.git?branch=x": "only ?ref=",
-		filepath.Join(t.TempDir(), "absent"): "is not a folder",
 	} {
 		g.Expect(new(addonrepo.Address).Set(text)).To(MatchError(ContainSubstring(want)), text)
 	}
@@ -87,4 +86,9 @@ func TestAddressesAreCheckedWithoutBeingFetched(t *testing.T) {
 	g.Expect(address.Open(uncached)).To(BeNil())
 	g.Expect(address.Set("git::https://me:hunter2@example.com/addons//stable?ref=v1")).To(Succeed())
 	g.Expect(address.String()).To(Equal("https://example.com/addons"))
+}
+
+func TestAnAbsentFolderIsNotTakenForAnAbsentPackage(t *testing.T) {
+	_, err := load(t, open(t, filepath.Join(t.TempDir(), "absent"), uncached), "1.0.0")
+	NewWithT(t).Expect(err).To(And(MatchError(ContainSubstring("is not a folder")), Not(MatchError(addonrepo.ErrNotFound))))
 }

@@ -1,0 +1,38 @@
+package addon_test
+
+import (
+	"fmt"
+	"strings"
+)
+
+func object(apiVersion, kind, name, rest string) string {
+	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: %s}, %s}", apiVersion, kind, name, rest)
+}
+
+// configMap has the data key: value. More metadata may follow the name after a comma, here and below.
+func configMap(name, value string) string {
+	return object("v1", "ConfigMap", name, fmt.Sprintf("data: {key: %q}", value))
+}
+
+func service(name, spec string) string {
+	return object("v1", "Service", name, "spec: {"+spec+"}")
+}
+
+// invalidService passes admission, but not the API server.
+var invalidService = service("invalid", "ports: []")
+
+func rbac(kind, name, rest string) string {
+	return object("rbac.authorization.k8s.io/v1", kind, name, rest)
+}
+
+// workload selects its pods by app, and runs the container that is given.
+func workload(kind, app, container, spec string) string {
+	return object("apps/v1", kind, "web", fmt.Sprintf(`spec: {selector: {matchLabels: {app: %[1]s}},
+  template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: app, %[2]s}]}}, %[3]s}`, app, container, spec))
+}
+
+func definition(group, kind string) string {
+	plural := strings.ToLower(kind) + "s"
+	return object("apiextensions.k8s.io/v1", "CustomResourceDefinition", plural+"."+group, fmt.Sprintf(`spec: {group: %s, scope: Namespaced, names: {kind: %s, plural: %s},
+  versions: [{name: v1, served: true, storage: true, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}`, group, kind, plural))
+}

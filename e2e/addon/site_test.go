@@ -1,0 +1,207 @@
+package addon_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
+	"github.com/usher-operator/usher/e2e/cluster"
+	"github.com/usher-operator/usher/e2e/harness"
+)
+
+// site is a namespace with the service account deployer.
+type site struct {
+	*harness.Namespace
+	*WithT
+	t *testing.T
+}
+
+// newSite makes the account a cluster administrator, and runs the test beside the others.
+func newSite(t *testing.T) site {
+	t.Helper()
+	t.Parallel()
+	return newSoleSite(t)
+}
+
+// newSoleSite is for a test that stops Usher.
+func newSoleSite(t *testing.T) site {
+	t.Helper()
+	s := newPowerlessSite(t)
+	s.Expect(env.Client.Create(t.Context(), &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: s.Name + "-deployer"},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
+		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: s.Name, Name: "deployer"}},
+	})).To(Succeed())
+	return s
+}
+
+func newPowerlessSite(t *testing.T) site {
+	t.Helper()
+	s := site{env.Namespace(t), harness.Gomega(t), t}
+	s.Create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: "deployer"}})
+	return s
+}
+
+// grant gives the account rights in its namespace.
+func (s site) grant(name string, rules ...rbacv1.PolicyRule) {
+	s.t.Helper()
+	s.Create(&rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: rules})
+	s.Create(&rbacv1.RoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: name},
+		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Name: "deployer"}},
+	})
+}
+
+func rule(group, resource string, verbs ...string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}
+}
+
+// expand puts the namespace's name, which is unique in the cluster, in place of NS.
+func (s site) expand(text string) string {
+	return strings.ReplaceAll(text, "NS", s.Name)
+}
+
+// addon returns an Addon that checks for drift every second. spec is further fields in flow style.
+func (s site) addon(name, spec string, manifests ...string) *addonv1.Addon {
+	s.t.Helper()
+	addon := &addonv1.Addon{
+		TypeMeta:   metav1.TypeMeta{APIVersion: addonv1.GroupVersion.String(), Kind: "Addon"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Name, Name: name},
+		Spec:       addonv1.AddonSpec{ServiceAccountName: "deployer", Interval: "1s"},
+	}
+	s.Expect(yaml.UnmarshalStrict([]byte("{"+s.expand(spec)+"}"), &addon.Spec)).To(Succeed())
+	if addon.Spec.Source == (addonv1.Source{}) {
+		addon.Spec.Source.Inline = new(s.expand(strings.Join(manifests, "\n---\n")))
+	}
+	return addon
+}
+
+// send applies an Addon as a user.
+func (s site) send(user *cluster.Identity, addon *addonv1.Addon) error {
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(addon)
+	if err != nil {
+		return err
+	}
+	return user.Client.Apply(s.t.Context(), client.ApplyConfigurationFromUnstructured(&unstructured.Unstructured{Object: content}), client.FieldOwner("test"), client.ForceOwnership)
+}
+
+// put applies an Addon, and suspends it once the test has ended so that its drift checks stop.
+func (s site) put(name, spec string, manifests ...string) {
+	s.t.Helper()
+	addon := s.addon(name, spec, manifests...)
+	s.Expect(s.send(env.Identity, addon)).To(Succeed())
+	s.t.Cleanup(func() {
+		suspend := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"suspend": true}}`))
+		s.Expect(client.IgnoreNotFound(env.Client.Patch(context.WithoutCancel(s.t.Context()), addon, suspend))).To(Succeed())
+	})
+}
+
+// install is put, and waits for Ready.
+func (s site) install(name, spec string, manifests ...string) {
+	s.t.Helper()
+	s.put(name, spec, manifests...)
+	s.WaitReady("addon", name)
+}
+
+// trouble waits until the Addon is not Ready for a reason, and returns the message.
+func (s site) trouble(name, reason string) string {
+	s.t.Helper()
+	return s.WaitFor("addon", name, "Ready", metav1.ConditionFalse, reason).Message
+}
+
+// byHand applies manifests as another field manager, without a process.
+func (s site) byHand(manager string, manifests ...string) {
+	s.t.Helper()
+	for _, manifest := range manifests {
+		obj := &unstructured.Unstructured{}
+		s.Expect(yaml.Unmarshal([]byte(s.expand(manifest)), obj)).To(Succeed())
+		obj.SetNamespace(s.Name)
+		s.Expect(env.Client.Apply(s.t.Context(), client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner(manager), client.ForceOwnership)).To(Succeed())
+	}
+}
+
+// passes waits until count further passes are over, and returns what Usher asked in the namespace meanwhile.
+// Every pass starts by reading the account, so the namespace must have one Addon only.
+func (s site) passes(count int) cluster.Requests {
+	s.t.Helper()
+	mark := env.Mark(s.t)
+	var requests cluster.Requests
+	s.Eventually(func() int {
+		requests = env.Requests(s.t, mark).In(s.Name)
+		return len(requests.Where(func(r cluster.Request) bool { return r.Target() == "serviceaccounts/deployer" }))
+	}).Should(BeNumerically(">", count))
+	return requests
+}
+
+func (s site) field(resource, name, jsonPath string) string {
+	s.t.Helper()
+	value, err := s.Field(resource, name, jsonPath)
+	s.Expect(err).NotTo(HaveOccurred())
+	return value
+}
+
+func (s site) eventuallyField(resource, name, jsonPath string) AsyncAssertion {
+	return s.Eventually(s.Field).WithArguments(resource, name, jsonPath)
+}
+
+func (s site) uid(resource, name string) string {
+	s.t.Helper()
+	return s.field(resource, name, ".metadata.uid")
+}
+
+func (s site) absent(resource, name string) {
+	s.t.Helper()
+	_, err := s.Object(resource, name)
+	s.Expect(err).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+}
+
+func (s site) inventory(name string) string {
+	s.t.Helper()
+	return s.field("addon", name, ".status.inventory[*].id")
+}
+
+// events returns the Events about Addons as "Reason: message".
+func (s site) events() ([]string, error) {
+	var list corev1.EventList
+	err := env.Client.List(s.t.Context(), &list, client.InNamespace(s.Name), client.MatchingFields{"involvedObject.kind": "Addon"})
+	var texts []string
+	for _, event := range list.Items {
+		texts = append(texts, event.Reason+": "+event.Message)
+	}
+	return texts, err
+}
+
+// publish adds a version of the package NS and makes it the only one in the channel NS.
+func (s site) publish(version string, manifests ...string) {
+	s.publishVerbatim(version, s.expand(strings.Join(manifests, "\n---\n")))
+}
+
+func (s site) publishVerbatim(version, text string) {
+	published.Store(path.Join("packages", s.Name, version, "manifest.yaml"), text)
+	published.Store(s.Name, fmt.Sprintf("manifests: [{name: %s, version: %s}]", s.Name, version))
+}
+
+const fromChannel = "source: {package: {name: NS, channel: NS}}"
+
+func (s site) read(file string) string {
+	s.t.Helper()
+	text, err := os.ReadFile(file)
+	s.Expect(err).NotTo(HaveOccurred())
+	return string(text)
+}
