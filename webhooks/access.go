@@ -15,7 +15,9 @@ func reviewAccess(ctx context.Context, reviews authorizationclient.SubjectAccess
 	allowed := map[authorizationv1.ResourceAttributes]bool{}
 	for _, access := range needed {
 		if _, asked := allowed[access.Attributes]; !asked {
-			review, err := reviews.Create(ctx, accessReview(user, access.Attributes), metav1.CreateOptions{})
+			review := AccessReviewFor(user)
+			review.Spec.ResourceAttributes = &access.Attributes
+			review, err := reviews.Create(ctx, review, metav1.CreateOptions{})
 			if err != nil {
 				return fmt.Errorf("checking whether %q may %s: %w", user.Username, describeRight(access.Attributes), err)
 			}
@@ -28,13 +30,14 @@ func reviewAccess(ctx context.Context, reviews authorizationclient.SubjectAccess
 	return nil
 }
 
-func accessReview(user authenticationv1.UserInfo, attributes authorizationv1.ResourceAttributes) *authorizationv1.SubjectAccessReview {
+// AccessReviewFor starts a question about what a user may do.
+func AccessReviewFor(user authenticationv1.UserInfo) *authorizationv1.SubjectAccessReview {
 	extra := make(map[string]authorizationv1.ExtraValue, len(user.Extra))
 	for key, values := range user.Extra {
 		extra[key] = authorizationv1.ExtraValue(values)
 	}
 	return &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: extra, ResourceAttributes: &attributes,
+		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: extra,
 	}}
 }
 

@@ -18,7 +18,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
@@ -70,7 +69,7 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 
 	metrics := metricsserver.Options{BindAddress: options.metricsAddress}
 	if options.metricsSecure {
-		metrics.SecureServing, metrics.TLSOpts, metrics.FilterProvider = true, serving, filters.WithAuthenticationAndAuthorization
+		metrics.SecureServing, metrics.TLSOpts, metrics.FilterProvider = true, serving, guardMetrics
 	}
 	mgr, err := manager.New(cluster, manager.Options{
 		Cache:                         cacheOptions(options.Namespaces),
