@@ -25,6 +25,21 @@ type Source struct {
 // It returns nothing at all if it cannot know, as without a cluster.
 type Reader func(Source) ([]byte, error)
 
+// maxSources bounds the Secrets and ConfigMaps that monitors may name, because each costs a watch, found or not.
+const maxSources = 500
+
+func (read Reader) limited() Reader {
+	named := map[Source]bool{}
+	return func(source Source) ([]byte, error) {
+		object := Source{Kind: source.Kind, Namespace: source.Namespace, Name: source.Name}
+		if !named[object] && len(named) == maxSources {
+			return nil, unusablef("older monitors already name %d Secrets and ConfigMaps, which is the limit", maxSources)
+		}
+		named[object] = true
+		return read(source)
+	}
+}
+
 // credentialFiles collects the files of one endpoint. After the first failure it reads no more.
 type credentialFiles struct {
 	namespace string

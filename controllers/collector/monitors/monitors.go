@@ -52,6 +52,7 @@ func Translate(objects []*unstructured.Unstructured, read Reader) (Scrapes, erro
 		return a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time)
 	})
 
+	read = read.limited()
 	all := Scrapes{Credentials: map[string][]byte{}}
 	var used size
 	for _, object := range objects {

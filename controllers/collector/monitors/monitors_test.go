@@ -147,6 +147,19 @@ func TestAFailedReadIsNotBlamedOnTheMonitor(t *testing.T) {
 	NewWithT(t).Expect(err).To(MatchError(down))
 }
 
+func TestMonitorsCannotStartEndlessWatches(t *testing.T) {
+	var objects []*unstructured.Unstructured
+	for i := range 600 {
+		objects = append(objects, monitor(t, "m", fmt.Sprintf("endpoints: [{bearerTokenSecret: {name: s%d, key: k}}]", i)))
+	}
+	reads := 0
+	translate(t, func(monitors.Source) ([]byte, error) {
+		reads++
+		return nil, monitors.Unusable("missing")
+	}, objects...)
+	NewWithT(t).Expect(reads).To(Equal(500))
+}
+
 func TestNewcomersNeverPushAnOlderMonitorOut(t *testing.T) {
 	large := func(monitors.Source) ([]byte, error) { return bytes.Repeat([]byte("x"), 200<<10), nil }
 	var objects []*unstructured.Unstructured
