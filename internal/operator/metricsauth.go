@@ -29,7 +29,7 @@ const (
 
 // metricsGuard lets in the callers whom RBAC allows to get the path. It replaces controller-runtime's
 // filter, which links gRPC and text/template; with those the linker keeps every unused method, and
-// the binary and its resident memory grow by half.
+// the binary and its resident memory grow by a third.
 type metricsGuard struct {
 	tokens  authenticationclient.TokenReviewInterface
 	access  authorizationclient.SubjectAccessReviewInterface
