@@ -20,7 +20,9 @@ func main() {
 	file := flag.String("file", "", "apply this manifest instead of the tour's")
 	keep := flag.Bool("keep", false, "leave everything up until Ctrl-C")
 	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	// Unhandled, a closed stdout would end the demo before it has cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := run(ctx, *file, *keep)
 	interrupted := ctx.Err() != nil
 	stop()
