@@ -86,10 +86,11 @@ func (b *builder) patchObject(e edit, object *Object) {
 
 func (b *builder) merge(e edit, object *Object, root reflect.Type) (patched map[string]any, err error) {
 	patch := b.fillMerge(e, root)
-	// These name the object, or are placeholders beside a target. They never rename it.
-	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
-		unstructured.RemoveNestedField(patch, path...)
-	}
+	// The patch's own type and name may be placeholders beside a target. They never rename the object.
+	named := unstructured.Unstructured{Object: patch}
+	named.SetGroupVersionKind(object.GroupVersionKind())
+	named.SetName(object.GetName())
+	named.SetNamespace(object.GetNamespace())
 	if root == nil {
 		text, err := json.Marshal(patch)
 		if err != nil {

@@ -32,7 +32,7 @@ func (p Position) String() string {
 	return strings.Join(parts, " ")
 }
 
-// Finding is an error or a warning. It never quotes a variable's value or a Secret's data.
+// Finding is an error or a warning. It never quotes a Secret's data.
 type Finding struct {
 	Position
 	Message string

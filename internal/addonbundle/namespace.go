@@ -97,7 +97,8 @@ func (b *builder) place() {
 // followMoves keeps references to the Addon's own accounts and Services true. A binding
 // left as it was would grant its role to a stranger's account in the old namespace.
 func (b *builder) followMoves(object *Object, moved map[identity]bool) {
-	kind, path := "Service", ""
+	kind := "Service"
+	var path string
 	switch object.GroupVersionKind().GroupKind().String() {
 	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
 		kind, path = "ServiceAccount", "subjects"

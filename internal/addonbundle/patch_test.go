@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"pgregory.net/rapid"
 
 	"github.com/usher-operator/usher/internal/addonbundle"
 )
@@ -72,6 +73,34 @@ func TestAPatchCanDropAnObject(t *testing.T) {
 	g := NewWithT(t)
 	built := objects(g, configMap+"---\n"+widget, patched("{$patch: delete, kind: Widget, metadata: {name: w}}", nil))
 	g.Expect(built).To(HaveExactElements(HaveField("String()", `ConfigMap "a"`)))
+}
+
+func TestAPatchCanReplaceAnObjectButNotRenameIt(t *testing.T) {
+	g := NewWithT(t)
+	built := objects(g, deployment, patched("{$patch: replace, metadata: {name: other}, spec: {replicas: 1}}", deployments))
+	g.Expect(at(g, built[0])).To(MatchYAML("{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: home}, spec: {replicas: 1}}"))
+}
+
+func TestAnyShapeOfManifestAndPatchIsHandledAndKeepsTheName(t *testing.T) {
+	keys := rapid.SampledFrom([]string{"metadata", "name", "labels", "annotations", "spec", "template", "containers", "image", "imagePullSecrets", "$patch", "op", "path", "value", "${count}"})
+	var tree *rapid.Generator[string]
+	nested := rapid.Deferred(func() *rapid.Generator[string] { return tree })
+	fields := rapid.Custom(func(t *rapid.T) string { return keys.Draw(t, "key") + ": " + nested.Draw(t, "value") })
+	tree = rapid.OneOf(
+		rapid.SampledFrom([]string{"null", "1", "a", "${count}", "delete", "replace", "add", "/spec", "[]", "{}"}),
+		rapid.Map(nested, func(item string) string { return "[" + item + "]" }),
+		rapid.Map(fields, func(field string) string { return "{" + field + "}" }),
+	)
+	for seed := range 1000 {
+		manifest := "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {" + fields.Example(seed) + "}}"
+		options := patched("{"+fields.Example(-seed-1)+"}", &addonbundle.Target{Kind: "Pod"})
+		options.Images, options.Labels = addonbundle.Images{Registry: "m.example.com", PullSecret: "m"}, map[string]string{"a": "b"}
+		bundle := build(manifest, options)
+		addonbundle.CheckTypes(bundle.Objects)
+		for _, object := range bundle.Objects {
+			NewWithT(t).Expect(object.DeepCopy().GetName()).To(Equal("a"), "%s patched by %s", manifest, options.Patches[0].Text)
+		}
+	}
 }
 
 func TestAPatchThatCannotWorkIsAnError(t *testing.T) {

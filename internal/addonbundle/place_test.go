@@ -1,7 +1,7 @@
 package addonbundle_test
 
 import (
-	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -57,11 +57,7 @@ func TestPreservedNamespacesStay(t *testing.T) {
 }
 
 func pod(images ...string) string {
-	text := "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n"
-	for _, image := range images {
-		text += fmt.Sprintf("  - image: %q\n", image)
-	}
-	return text
+	return "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - image: " + strings.Join(images, "\n  - image: ") + "\n"
 }
 
 func TestImagesMoveToTheRegistry(t *testing.T) {

@@ -96,11 +96,10 @@ func git(t *testing.T, folder string, args ...string) string {
 	return strings.TrimSpace(string(output))
 }
 
-func commit(t *testing.T, folder string) string {
+func commit(t *testing.T, folder string) {
 	t.Helper()
 	git(t, folder, "add", ".")
 	git(t, folder, "commit", "--message", "Change")
-	return git(t, folder, "rev-parse", "HEAD")
 }
 
 // newGitRepository has the layout in its folder addons.
