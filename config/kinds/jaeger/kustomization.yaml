@@ -3,4 +3,6 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
 - jaegertracing.io_jaegers.yaml
+- role.yaml
 - user-roles.yaml
+- webhooks.yaml

@@ -52,7 +52,7 @@ func (e Environment) Expand(text string) Variable {
 		case defined && !variable.Unknown:
 			write(variable.Value)
 			result.Sensitive = result.Sensitive || variable.Sensitive
-		case (defined || e.Open) && isVariableName(name):
+		case (defined || e.Open) && IsVariableName(name):
 			pending.WriteString("$(" + name + ")")
 			result.Unknown = true
 		default:
@@ -73,7 +73,8 @@ func (e Environment) Expand(text string) Variable {
 // It is the longest argument or variable with which Linux starts a process.
 const maxExpanded = 128 << 10
 
-func isVariableName(name string) bool {
+// IsVariableName reports whether a v2 configuration can refer to a variable of this name.
+func IsVariableName(name string) bool {
 	return name != "" && !strings.ContainsAny(name[:1], "0123456789") && !strings.ContainsFunc(name, func(r rune) bool { return !isAlphanumeric(r) && r != '_' })
 }
 
@@ -98,11 +99,11 @@ func (s Shape) Resolve(place Place, written Set, env Environment) (Set, []Use) {
 			continue
 		}
 		expanded := env.Expand(value.Text)
-		if !expanded.Unknown && !value.Sensitive && expanded.Value == value.Text {
+		if !expanded.Unknown && !value.Sensitive && expanded.Value == value.Text && strings.Contains(value.Text, "$(") {
 			problems = append(problems, Use{Field: value.Path.String(), Fate: Mapped, Reason: "no env, envFrom or Secret defines the variable in $(...), so it stays text"})
 		}
 		value.Text, value.Sensitive = expanded.Value, value.Sensitive || expanded.Sensitive
-		settle(value, "with its variables expanded", expanded.Unknown)
+		settle(value, "", expanded.Unknown)
 	}
 	for _, name := range slices.Sorted(maps.Keys(env.Variables)) {
 		option, known := ForVariable(name)
@@ -114,7 +115,7 @@ func (s Shape) Resolve(place Place, written Set, env Environment) (Set, []Use) {
 		if fate, reason := option.fateOf(value.Text, place); fate != Mapped {
 			problems = append(problems, Use{Field: variable.Path.String(), Name: name, Fate: fate, Reason: name + ": " + reason})
 		} else if value.Text != "" {
-			settle(value, name, variable.Unknown)
+			settle(value, name+": ", variable.Unknown)
 		}
 	}
 	return resolved, problems
@@ -132,10 +133,10 @@ func fromVariable(option *Option, name string, variable Variable) Value {
 }
 
 func (v Value) refusal(origin string, err error) Use {
-	use := Use{Field: v.Path.String(), Name: v.Option.Name, Fate: Refused, Reason: fmt.Sprintf("%s: %v", origin, err), Shown: v.Text}
+	use := Use{Field: v.Path.String(), Name: v.Option.Name, Fate: Refused, Reason: fmt.Sprintf("%s%v", origin, err), Shown: v.Text}
 	if v.Sensitive {
 		// The parser's message may quote the value.
-		use.Shown, use.Reason = nil, fmt.Sprintf("%s: not valid as %s, which takes %s", origin, v.Option.Name, v.Option.Type.Name)
+		use.Shown, use.Reason = nil, fmt.Sprintf("%snot valid as %s, which takes %s", origin, v.Option.Name, v.Option.Type.Name)
 	}
 	return use
 }

@@ -1,0 +1,196 @@
+package jaeger
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"os"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/controllers/jaeger/render"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/webhooks"
+	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
+)
+
+// Condition reasons of this kind alone.
+const (
+	reasonConfigMapNotFound = "ConfigMapNotFound"
+	reasonInvalidVariables  = "InvalidVariables"
+	reasonInvalidCA         = "InvalidCA"
+)
+
+// cookieBytes encode to the 32 characters that the OAuth proxy takes as an AES key.
+const cookieBytes = 24
+
+type gatherer struct {
+	world   engine.World
+	facts   render.Facts
+	sources settings.Sources
+}
+
+func gather(ctx context.Context, obj *jaegerv1.Jaeger, admitted settings.Settings, world engine.World) (render.Facts, error) {
+	g := &gatherer{world: world, sources: settings.Sources{}, facts: render.Facts{
+		Settings:  admitted,
+		Digests:   map[settings.Source]string{},
+		Missing:   map[string]bool{},
+		Selectors: map[render.Ref]map[string]string{},
+		Generated: map[string]map[string][]byte{},
+		Console:   world.Platform().Has(platform.ConsoleLink),
+	}}
+	if err := g.readSources(ctx); err != nil {
+		return render.Facts{}, err
+	}
+	if len(g.sources) > 0 {
+		var report webhooks.Report
+		if g.facts.Settings = jaegerrules.Resolve(obj, admitted, g.sources, &report); report.Failed() {
+			return render.Facts{}, plan.Stall(reasonInvalidVariables, "with the keys of its Secrets and ConfigMaps, the spec is invalid: %v", report.Errors.ToAggregate())
+		}
+	}
+	g.readChildren()
+	if world.Offline() {
+		// Keys made here would differ on each run, and would end up in whatever keeps the output.
+		return g.facts, nil
+	}
+	g.facts.ProxyEnv = proxyEnv()
+	if err := g.cookieSecret(ctx); err != nil {
+		return render.Facts{}, err
+	}
+	err := g.certificates(ctx)
+	return g.facts, err
+}
+
+func (g *gatherer) key(name string) types.NamespacedName {
+	return types.NamespacedName{Namespace: g.facts.Settings.Names.Namespace, Name: name}
+}
+
+func (g *gatherer) readChildren() {
+	for _, ref := range render.Selecting(&g.facts.Settings) {
+		if child, exists := g.world.Child(ref.Kind, g.key(ref.Name)); exists {
+			g.facts.Selectors[ref] = child.Selector
+		}
+	}
+	if route, exists := g.world.Child(platform.Route.GroupKind(), g.key(g.facts.Settings.Names.Route())); exists {
+		g.facts.RouteHost = route.Host
+	}
+}
+
+func (g *gatherer) readSources(ctx context.Context) error {
+	s := &g.facts.Settings
+	var needs []settings.Need
+	for i := range s.Processes {
+		needs = append(needs, s.Needs(&s.Processes[i])...)
+	}
+	for _, job := range s.Jobs() {
+		needs = append(needs, settings.NeedsOf(&job.Common)...)
+	}
+	for _, need := range needs {
+		if err := g.meet(ctx, need); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// meet waits for the source of a variable. It does not wait for a mounted Secret,
+// which OpenShift or cert-manager may issue only once the children exist.
+func (g *gatherer) meet(ctx context.Context, need settings.Need) error {
+	kind, reason := "ConfigMap", reasonConfigMapNotFound
+	if need.Secret {
+		kind, reason = "Secret", commonv1.ReasonSecretNotFound
+	}
+	if g.facts.Digests[need.Source] == "" {
+		err := g.read(ctx, need.Source)
+		switch {
+		case err == nil:
+		case !apierrors.IsNotFound(err):
+			return fmt.Errorf("reading %s %q: %w", kind, need.Name, err)
+		case g.world.Offline():
+			return nil
+		case need.Mounted:
+			g.facts.Missing[need.Name] = true
+		case need.Optional:
+			g.sources[need.Source] = nil
+		default:
+			return plan.Wait(reason, "%s %q does not exist: create it, and the Jaeger carries on by itself", kind, need.Name)
+		}
+	}
+	if _, has := g.sources[need.Source][need.Key]; need.Key != "" && !need.Optional && !has {
+		return plan.Wait(reason, "%s %q has no key %q: add it, and the Jaeger carries on by itself", kind, need.Name, need.Key)
+	}
+	return nil
+}
+
+func (g *gatherer) read(ctx context.Context, source settings.Source) error {
+	if !source.Secret {
+		var configMap corev1.ConfigMap
+		if err := g.world.Get(ctx, configMapKind, g.key(source.Name), &configMap); err != nil {
+			return err
+		}
+		g.sources[source], g.facts.Digests[source] = configMap.Data, podspec.Hash(configMap.Data)
+		return nil
+	}
+	var secret corev1.Secret
+	if err := g.world.Get(ctx, secretKind, g.key(source.Name), &secret); err != nil {
+		return err
+	}
+	data := map[string]string{}
+	for key, value := range secret.Data {
+		data[key] = string(value)
+	}
+	// Only a Secret in the input of an offline command still has stringData.
+	maps.Copy(data, secret.StringData)
+	// The UID is a salt: the digest reaches an annotation that more people can read than the Secret.
+	g.sources[source], g.facts.Digests[source] = data, podspec.Hash(secret.UID, data)
+	return nil
+}
+
+// stored loads one of the Secrets that Usher makes once, and reports whether it exists.
+func (g *gatherer) stored(ctx context.Context, name string) (bool, error) {
+	var secret corev1.Secret
+	err := g.world.Get(ctx, secretKind, g.key(name), &secret)
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	if err != nil {
+		return false, fmt.Errorf("reading Secret %q: %w", name, err)
+	}
+	g.facts.Generated[name] = secret.Data
+	return true, nil
+}
+
+func (g *gatherer) cookieSecret(ctx context.Context) error {
+	if g.facts.Settings.Proxy == nil {
+		return nil
+	}
+	name := render.CookieSecretName(g.facts.Settings.Names)
+	if exists, err := g.stored(ctx, name); exists || err != nil {
+		return err
+	}
+	random := make([]byte, cookieBytes)
+	_, _ = rand.Read(random) // it never fails
+	g.facts.Generated[name] = map[string][]byte{render.CookieKey: base64.URLEncoding.AppendEncode(nil, random)}
+	return nil
+}
+
+// proxyEnv passes on the cluster's HTTP proxy, which OLM and many installers set only on operators.
+func proxyEnv() []corev1.EnvVar {
+	var env []corev1.EnvVar
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, corev1.EnvVar{Name: name, Value: value})
+		}
+	}
+	return env
+}

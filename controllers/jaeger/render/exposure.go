@@ -1,0 +1,112 @@
+package render
+
+import (
+	"cmp"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	networkingv1ac "k8s.io/client-go/applyconfigurations/networking/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/expose"
+)
+
+func (r *renderer) exposure() []plan.Object {
+	switch ingress := &r.spec.Ingress; {
+	case !ptr.Deref(ingress.Enabled, true):
+		return nil
+	case ingress.HTTPRoute != nil:
+		return []plan.Object{{Manifest: r.httpRoute().Manifest()}}
+	case r.OpenShift:
+		return r.route()
+	}
+	return []plan.Object{{Manifest: r.ingress()}}
+}
+
+func (r *renderer) exposureMeta(name, component string) expose.Meta {
+	return expose.Meta{
+		Name:        name,
+		Namespace:   r.Names.Namespace,
+		Labels:      withUserLabels(r.labels(name, component), merged(r.spec.Labels, r.spec.Ingress.Labels)),
+		Annotations: merged(r.spec.Annotations, r.spec.Ingress.Annotations),
+	}
+}
+
+func (r *renderer) basePath() string {
+	return r.Querier().Options.Text("query.base-path")
+}
+
+func (r *renderer) ingress() *networkingv1ac.IngressApplyConfiguration {
+	given, spec := &r.spec.Ingress, networkingv1ac.IngressSpec()
+	backend := networkingv1ac.IngressBackend().WithService(networkingv1ac.IngressServiceBackend().
+		WithName(r.Names.Service(queryService)).WithPort(networkingv1ac.ServiceBackendPort().WithNumber(queryPort)))
+	switch {
+	case len(given.Hosts) > 0:
+		for _, host := range given.Hosts {
+			spec.WithRules(r.ingressRule(backend).WithHost(host))
+		}
+	case r.basePath() != "":
+		spec.WithRules(r.ingressRule(backend))
+	default:
+		spec.WithDefaultBackend(backend)
+	}
+	if class := ptr.Deref(given.IngressClassName, ""); class != "" {
+		spec.WithIngressClassName(class)
+	}
+	for _, tls := range given.TLS {
+		entry := networkingv1ac.IngressTLS().WithHosts(tls.Hosts...)
+		if tls.SecretName != "" {
+			entry.WithSecretName(tls.SecretName)
+		}
+		spec.WithTLS(entry)
+	}
+	if len(given.TLS) == 0 && given.SecretName != "" {
+		spec.WithTLS(networkingv1ac.IngressTLS().WithSecretName(given.SecretName))
+	}
+	meta := r.exposureMeta(r.Names.Plain(queryService), "query-ingress")
+	return networkingv1ac.Ingress(meta.Name, meta.Namespace).WithLabels(meta.Labels).WithAnnotations(meta.Annotations).WithSpec(spec)
+}
+
+func (r *renderer) ingressRule(backend *networkingv1ac.IngressBackendApplyConfiguration) *networkingv1ac.IngressRuleApplyConfiguration {
+	pathType := cmp.Or(r.spec.Ingress.PathType, networkingv1.PathTypeImplementationSpecific)
+	path := networkingv1ac.HTTPIngressPath().WithPathType(pathType).WithBackend(backend)
+	// Some controllers read an implementation-specific "/" as an exact match, so that type gets no path by default.
+	if r.basePath() != "" || pathType != networkingv1.PathTypeImplementationSpecific {
+		path.WithPath(cmp.Or(r.basePath(), "/"))
+	}
+	return networkingv1ac.IngressRule().WithHTTP(networkingv1ac.HTTPIngressRuleValue().WithPaths(path))
+}
+
+func (r *renderer) httpRoute() expose.HTTPRoute {
+	route := expose.HTTPRoute{
+		Meta:  r.exposureMeta(r.Names.Plain(queryService), "query-httproute"),
+		Hosts: r.spec.Ingress.Hosts,
+		Rules: []expose.Rule{{Prefix: r.basePath(), Service: r.Names.Service(queryService), Port: queryPort}},
+	}
+	for _, parent := range r.spec.Ingress.HTTPRoute.ParentRefs {
+		route.Parents = append(route.Parents, expose.Parent{Name: parent.Name, Namespace: parent.Namespace, SectionName: parent.SectionName, Port: parent.Port})
+	}
+	return route
+}
+
+func (r *renderer) route() []plan.Object {
+	route := expose.Route{Meta: r.exposureMeta(r.Names.Route(), "query-route"), Service: r.Names.Service(queryService), Port: r.uiPortName()}
+	if hosts := r.spec.Ingress.Hosts; len(hosts) > 0 {
+		route.Host = hosts[0]
+	}
+	if r.Proxy != nil || r.Querier().Options.TLS("query.http.") {
+		route.Termination = expose.Reencrypt
+	}
+	objects := []plan.Object{{Manifest: route.Manifest()}}
+	if host := cmp.Or(route.Host, r.facts.RouteHost); host != "" && r.facts.Console {
+		name := "jaeger-" + r.Names.Namespace + "-" + r.Names.Name
+		link := expose.ConsoleLink{
+			Meta: expose.Meta{Name: name, Namespace: r.Names.Namespace, Labels: r.labels(name, "console-link")},
+			Text: "Jaeger [" + r.Names.Name + "]",
+			URL:  "https://" + host + r.basePath(),
+		}
+		// jaeger-operator's link has this name and no owner.
+		objects = append(objects, plan.Object{Manifest: link.Manifest(), Adopt: true})
+	}
+	return objects
+}

@@ -1,0 +1,120 @@
+package render
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/podspec"
+)
+
+// pod is a pod template under construction. The main container comes before any in Spec.
+type pod struct {
+	corev1.PodTemplateSpec
+	main corev1.Container
+}
+
+func (r *renderer) newPod(name, image string, common *jaegerv1.Common) *pod {
+	p := &pod{main: r.newContainer(name, image, common)}
+	p.Annotations = merged(map[string]string{"linkerd.io/inject": "disabled", "sidecar.istio.io/inject": "false"}, common.Annotations)
+	p.Spec = corev1.PodSpec{
+		ServiceAccountName: cmp.Or(common.ServiceAccount, r.Names.Name),
+		EnableServiceLinks: new(false),
+		SecurityContext:    podspec.RestrictedPod(common.SecurityContext),
+		Volumes:            slices.Clone(common.Volumes),
+		Affinity:           common.Affinity,
+		Tolerations:        common.Tolerations,
+		NodeSelector:       common.NodeSelector,
+		PriorityClassName:  common.PriorityClassName,
+		ImagePullSecrets:   common.ImagePullSecrets,
+	}
+	return p
+}
+
+func (r *renderer) newContainer(name, image string, common *jaegerv1.Common) corev1.Container {
+	container := corev1.Container{
+		Name:            name,
+		Image:           image,
+		ImagePullPolicy: common.ImagePullPolicy,
+		Env:             slices.Clone(common.Env),
+		EnvFrom:         common.EnvFrom,
+		Resources:       *common.Resources.DeepCopy(),
+		VolumeMounts:    slices.Clone(common.VolumeMounts),
+		SecurityContext: podspec.RestrictedContainer(common.ContainerSecurityContext),
+	}
+	for _, variable := range r.facts.ProxyEnv {
+		addEnv(&container, variable)
+	}
+	return container
+}
+
+// addEnv leaves a variable that the user has set as it is.
+func addEnv(container *corev1.Container, variable corev1.EnvVar) {
+	if !slices.ContainsFunc(container.Env, func(other corev1.EnvVar) bool { return other.Name == variable.Name }) {
+		container.Env = append(container.Env, variable)
+	}
+}
+
+// setEnv adds a variable unless its value is empty.
+func (p *pod) setEnv(name, value string) {
+	if value != "" {
+		addEnv(&p.main, corev1.EnvVar{Name: name, Value: value})
+	}
+}
+
+// literal keeps the kubelet from expanding text in an argument or a variable.
+func literal(text string) string {
+	if !strings.Contains(text, "$$") && !strings.Contains(text, "$(") {
+		return text
+	}
+	return strings.ReplaceAll(text, "$", "$$")
+}
+
+func (p *pod) setDefaultAnnotation(key, value string) {
+	p.Annotations[key] = cmp.Or(p.Annotations[key], value)
+}
+
+func (p *pod) mount(name, directory string, source corev1.VolumeSource) {
+	p.mountIn(&p.main, name, directory, source)
+}
+
+// mountIn adds one of Usher's own volumes, unless the user has mounted something there.
+func (p *pod) mountIn(container *corev1.Container, name, directory string, source corev1.VolumeSource) {
+	if slices.ContainsFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool { return settings.Within(mount.MountPath, directory) }) {
+		return
+	}
+	name = settings.VolumePrefix + name
+	p.addVolume(corev1.Volume{Name: name, VolumeSource: source})
+	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: directory, ReadOnly: source.EmptyDir == nil})
+}
+
+func (p *pod) addVolume(volume corev1.Volume) {
+	if !slices.ContainsFunc(p.Spec.Volumes, func(other corev1.Volume) bool { return other.Name == volume.Name }) {
+		p.Spec.Volumes = append(p.Spec.Volumes, volume)
+	}
+}
+
+// mountKey makes one key of a ConfigMap appear as a file.
+func (p *pod) mountKey(name, file, configMap, key string) {
+	p.mount(name, path.Dir(file), configMapSource(configMap, corev1.KeyToPath{Key: key, Path: path.Base(file)}))
+}
+
+func configMapSource(name string, item corev1.KeyToPath) corev1.VolumeSource {
+	return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: name}, Items: []corev1.KeyToPath{item}}}
+}
+
+func secretSource(name string) corev1.VolumeSource {
+	return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name}}
+}
+
+func (p *pod) template() *corev1ac.PodTemplateSpecApplyConfiguration {
+	template := p.PodTemplateSpec
+	template.Spec.Containers = append([]corev1.Container{p.main}, template.Spec.Containers...)
+	return podspec.ToApply[corev1ac.PodTemplateSpecApplyConfiguration](&template)
+}

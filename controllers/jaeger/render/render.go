@@ -1,0 +1,104 @@
+// Package render turns a Jaeger's settings into its children, with the names,
+// labels and ports that jaeger-operator gave them. It is pure.
+package render
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+)
+
+// Facts are what rendering knows of the cluster. Only Settings is required.
+type Facts struct {
+	// Settings are resolved against the Secrets and ConfigMaps that the spec names.
+	Settings settings.Settings
+	// Digests has an entry for each of those that exists, and Missing for each mounted Secret that does not.
+	Digests map[settings.Source]string
+	Missing map[string]bool
+	// Selectors holds the live selector of each of Selecting that exists.
+	Selectors map[Ref]map[string]string
+	// ProxyEnv is the operator's own HTTP proxy, which pods inherit.
+	ProxyEnv []corev1.EnvVar
+
+	// Console is true if the cluster has ConsoleLinks, and RouteHost is the host of the live Route.
+	Console   bool
+	RouteHost string
+	// Generated holds the data of the Secrets that Usher makes once, by name.
+	Generated map[string]map[string][]byte
+	// AwaitingCA is true until the CA for a provisioned Elasticsearch is stored.
+	AwaitingCA bool
+}
+
+type renderer struct {
+	*settings.Settings
+	spec  *jaegerv1.JaegerSpec
+	facts Facts
+	// open and hidden collect the content of the configuration's ConfigMap and Secret.
+	open, hidden map[string]string
+}
+
+// Render returns every child of a Jaeger.
+func Render(obj *jaegerv1.Jaeger, facts Facts) (plan.Plan, error) {
+	r := &renderer{Settings: &facts.Settings, spec: &obj.Spec, facts: facts, open: map[string]string{}, hidden: map[string]string{}}
+	if facts.AwaitingCA {
+		first := []plan.Object{r.account(), r.certificateSecret(CASecretName(r.Names))}
+		return plan.Plan{Stages: []plan.Stage{{Objects: first}}, Incomplete: "the CA for Elasticsearch is being stored"}, nil
+	}
+	workloads, err := r.workloads()
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	setUp, cronJobs := r.rolloverInit(), r.cronJobs()
+
+	stages := []plan.Stage{
+		{Objects: slices.Concat([]plan.Object{r.account()}, r.proxySupport(), r.caBundles(), r.configuration(), r.certificates())},
+		{Objects: r.cluster(), Gate: true},
+		{Objects: setUp, Gate: true},
+		{Objects: slices.Concat(workloads, r.services(), r.autoscalers(), r.exposure(), r.monitoring(), cronJobs)},
+	}
+	return plan.Plan{Stages: slices.DeleteFunc(stages, func(stage plan.Stage) bool { return len(stage.Objects) == 0 })}, nil
+}
+
+const nameLabel = "app.kubernetes.io/name"
+
+// labels keeps jaeger-operator's value for managed-by, because it is in selectors, which cannot change.
+func (r *renderer) labels(name, component string) map[string]string {
+	return map[string]string{
+		"app":                       "jaeger",
+		"app.kubernetes.io/part-of": "jaeger",
+		nameLabel:                   settings.LabelValue(name),
+		settings.InstanceLabel:      settings.LabelValue(r.Names.Name),
+		settings.ComponentLabel:     component,
+		settings.ManagedByLabel:     "jaeger-operator",
+	}
+}
+
+// withUserLabels lets the user's labels win, except for those that identify the object.
+func withUserLabels(own, user map[string]string) map[string]string {
+	labels := merged(own, user)
+	for _, key := range settings.IdentityLabels {
+		labels[key] = own[key]
+	}
+	return labels
+}
+
+// merged lays each map over the ones before it.
+func merged(layers ...map[string]string) map[string]string {
+	all := map[string]string{}
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	return all
+}
+
+// account exists even if the spec names another, because cloud identities may be bound to it.
+func (r *renderer) account() plan.Object {
+	name := r.Names.Name
+	return plan.Object{Manifest: corev1ac.ServiceAccount(name, r.Names.Namespace).WithLabels(r.labels(name, "service-account"))}
+}

@@ -1,0 +1,258 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/suggest"
+)
+
+// Findings takes what CheckOverlay finds.
+type Findings interface {
+	Invalid(path *field.Path, value any, format string, args ...any)
+	Required(path *field.Path, format string, args ...any)
+	Forbidden(path *field.Path, format string, args ...any)
+	Warn(path *field.Path, format string, args ...any)
+}
+
+// builtIn lists the types of component in Jaeger 2.12's image.
+func builtIn(section string) []string {
+	return strings.Fields(map[string]string{
+		"receivers":  "otlp jaeger zipkin kafka nop",
+		"processors": "batch memory_limiter attributes filter tail_sampling adaptive_sampling",
+		"exporters":  "jaeger_storage_exporter kafka otlp otlphttp prometheus debug nop",
+		"connectors": "forward spanmetrics",
+		"extensions": "healthcheckv2 jaeger_storage jaeger_query remote_sampling remote_storage storage_cleaner expvar pprof zpages sigv4auth",
+	}[section])
+}
+
+// TestedMinor is the minor release of Jaeger 2 against which this package is tested.
+const TestedMinor = 12
+
+type checker struct {
+	Findings
+	path    *field.Path
+	process *settings.Process
+	config  Config
+	// stock is true if the image holds exactly the components that this package knows.
+	stock bool
+}
+
+// CheckOverlay checks a process's raw configuration for what would keep Jaeger from starting:
+// its frame, the types of its components, and every reference from one to another.
+func CheckOverlay(s *settings.Settings, p *settings.Process, findings Findings) {
+	c := checker{Findings: findings, path: p.Place.Path().Child("config"), process: p, stock: !p.CustomImage && !p.Since(TestedMinor+1)}
+	c.config = build(s, p).config
+	needed := slices.Clone(c.config.Service.Extensions)
+	c.config.merge(p.Overlay)
+
+	c.checkFrame()
+	c.checkComponents()
+	c.checkExtensions(needed)
+	c.checkPipelines()
+	c.checkBackends()
+	c.checkEndpoints()
+}
+
+// fields checks that content is a map with known keys, and returns it. No known keys means any.
+func (c *checker) fields(content any, path *field.Path, known ...string) map[string]any {
+	fields, ok := content.(map[string]any)
+	if !ok && content != nil {
+		c.Forbidden(path, "must be a map")
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if len(known) > 0 && !slices.Contains(known, key) {
+			c.Invalid(path.Child(key), key, "unknown key: %s", suggest.OneOf(key, known))
+		}
+	}
+	return fields
+}
+
+func (c *checker) list(content any, path *field.Path) {
+	if _, ok := namesIn(content); !ok && content != nil {
+		c.Forbidden(path, "must be a list of component names")
+	}
+}
+
+func (c *checker) checkFrame() {
+	top := c.fields(c.process.Overlay, c.path, "receivers", "processors", "exporters", "connectors", "extensions", "service")
+	path := c.path.Child("service")
+	service := c.fields(top["service"], path, "extensions", "pipelines", "telemetry")
+	c.list(service["extensions"], path.Child("extensions"))
+	c.fields(service["telemetry"], path.Child("telemetry"), "logs", "metrics", "traces", "resource")
+	pipelines := c.fields(service["pipelines"], path.Child("pipelines"))
+	for _, name := range slices.Sorted(maps.Keys(pipelines)) {
+		at := path.Child("pipelines", name)
+		lists := c.fields(pipelines[name], at, "receivers", "processors", "exporters")
+		for _, section := range slices.Sorted(maps.Keys(lists)) {
+			c.list(lists[section], at.Child(section))
+		}
+	}
+}
+
+func (c *checker) checkComponents() {
+	for _, section := range slices.Sorted(maps.Keys(c.config.components())) {
+		components := c.fields(c.process.Overlay[section], c.path.Child(section))
+		for _, name := range slices.Sorted(maps.Keys(components)) {
+			at := c.path.Child(section, name)
+			if c.stock && !slices.Contains(builtIn(section), typeOf(name)) {
+				c.Invalid(at, name, "Jaeger has no such component: %s", suggest.OneOf(typeOf(name), builtIn(section)))
+			}
+			if !c.uses(section, name) {
+				c.Warn(at, "has no effect until it is listed under service")
+			}
+			if c.stock && section == "processors" {
+				c.checkProcessor(name, components[name], at)
+			} else {
+				c.fields(components[name], at)
+			}
+		}
+	}
+}
+
+func typeOf(name string) string {
+	kind, _, _ := strings.Cut(name, "/")
+	return kind
+}
+
+func (c *checker) uses(section, name string) bool {
+	if section == "extensions" {
+		return slices.Contains(c.config.Service.Extensions, name)
+	}
+	for _, pipeline := range c.config.Service.Pipelines {
+		lists := map[string][]string{"receivers": pipeline.Receivers, "processors": pipeline.Processors, "exporters": pipeline.Exporters, "connectors": pipeline.Exporters}
+		if slices.Contains(lists[section], name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) checkExtensions(needed []string) {
+	path := c.path.Child("service", "extensions")
+	c.references(c.config.Service.Extensions, path, c.config.Extensions.names())
+	for _, name := range needed {
+		if !slices.Contains(c.config.Service.Extensions, name) {
+			c.Required(path, "this list replaces the generated one, so it must also hold %s", strings.Join(needed, ", "))
+			return
+		}
+	}
+}
+
+func (c *checker) references(names []string, path *field.Path, defined []string) {
+	const mostListed = 20
+	for i, name := range names {
+		if _, found := slices.BinarySearch(defined, name); !found {
+			c.Invalid(path.Index(i), name, "is not defined: define it, or %s", suggest.OneOf(name, defined[:min(len(defined), mostListed)]))
+			return
+		}
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+		c.Forbidden(path, "lists a component twice")
+	}
+}
+
+func (c *checker) checkPipelines() {
+	connectors := c.config.Connectors.names()
+	receivers := slices.Sorted(slices.Values(append(c.config.Receivers.names(), connectors...)))
+	exporters := slices.Sorted(slices.Values(append(c.config.Exporters.names(), connectors...)))
+	processors := c.config.Processors.names()
+	fed := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(c.config.Service.Pipelines)) {
+		pipeline, at := c.config.Service.Pipelines[name], c.path.Child("service", "pipelines", name)
+		if !slices.Contains([]string{"traces", "metrics", "logs"}, typeOf(name)) {
+			c.Invalid(at, name, "a pipeline's name is traces, metrics or logs, optionally followed by /name")
+		}
+		if len(pipeline.Receivers) == 0 || len(pipeline.Exporters) == 0 {
+			c.Required(at, "a pipeline needs receivers and exporters")
+		}
+		c.references(pipeline.Receivers, at.Child("receivers"), receivers)
+		c.references(pipeline.Processors, at.Child("processors"), processors)
+		c.references(pipeline.Exporters, at.Child("exporters"), exporters)
+		c.checkSignal(typeOf(name), pipeline, at)
+		for _, receiver := range pipeline.Receivers {
+			fed[receiver] = true
+		}
+	}
+	for _, name := range connectors {
+		if c.uses("connectors", name) != fed[name] {
+			c.Required(c.path.Child("connectors", name), "list a connector as an exporter of one pipeline and a receiver of another")
+		}
+	}
+}
+
+// checkSignal refuses components that cannot carry a pipeline's kind of data.
+func (c *checker) checkSignal(signal string, pipeline Pipeline, path *field.Path) {
+	only := map[string]string{
+		"jaeger": "traces", "zipkin": "traces", "tail_sampling": "traces", "adaptive_sampling": "traces",
+		"jaeger_storage_exporter": "traces", "prometheus": "metrics",
+	}
+	for _, name := range slices.Concat(pipeline.Receivers, pipeline.Processors, pipeline.Exporters) {
+		if carries := only[typeOf(name)]; carries != "" && carries != signal {
+			c.Invalid(path, name, "carries only %s: move it to a pipeline of that kind", carries)
+			return
+		}
+		if typeOf(name) == "adaptive_sampling" && c.config.Extensions.get("remote_sampling.adaptive") == nil {
+			c.Invalid(path, name, "needs adaptive sampling: set the variable SAMPLING_CONFIG_TYPE to adaptive in env")
+			return
+		}
+	}
+}
+
+func (c *checker) checkBackends() {
+	backends, _ := c.config.Extensions.get("jaeger_storage.backends").(Tree)
+	metricBackends, _ := c.config.Extensions.get("jaeger_storage.metric_backends").(Tree)
+	refer := func(section Tree, sectionName, key string, defined Tree) {
+		if name, ok := section.get(key).(string); ok && defined[name] == nil {
+			c.Invalid(c.path.Child(sectionName, key), name, "no backend of extensions.jaeger_storage has this name; the generated one is %s", primary)
+		}
+	}
+	for _, key := range []string{"jaeger_query.storage.traces", "jaeger_query.storage.traces_archive", "remote_sampling.adaptive.sampling_store", "remote_storage.storage", "storage_cleaner.trace_storage"} {
+		refer(c.config.Extensions, "extensions", key, backends)
+	}
+	refer(c.config.Extensions, "extensions", "jaeger_query.storage.metrics", metricBackends)
+	for _, name := range c.config.Exporters.names() {
+		refer(c.config.Exporters, "exporters", name+".trace_storage", backends)
+	}
+	for _, name := range backends.names() {
+		if backend, _ := backends[name].(Tree); len(backend) != 1 {
+			c.Invalid(c.path.Child("extensions", "jaeger_storage", "backends", name), strings.Join(backend.names(), ", "), "a backend has exactly one storage type")
+		}
+	}
+	if c.config.Extensions.get("remote_sampling.file") != nil && c.config.Extensions.get("remote_sampling.adaptive") != nil {
+		c.Forbidden(c.path.Child("extensions", "remote_sampling"), "file and adaptive exclude each other: switch with the variable SAMPLING_CONFIG_TYPE in env")
+	}
+}
+
+// checkEndpoints keeps the generated servers where probes and Services expect them, and others off their ports.
+func (c *checker) checkEndpoints() {
+	taken := map[string]string{}
+	for _, listener := range c.process.Listeners() {
+		taken[strconv.Itoa(int(listener.Port))] = listener.Name
+		if listener.Block == "" {
+			continue
+		}
+		section, path := c.config.section(listener.Block)
+		if endpoint, _ := section.get(path + ".endpoint").(string); !strings.HasSuffix(endpoint, fmt.Sprintf(":%d", listener.Port)) {
+			advice := "remove it"
+			if listener.Option != "" {
+				advice = "use the option " + listener.Option
+			}
+			c.Invalid(c.path.Child(string(listener.Block), "endpoint"), endpoint, "Services and probes expect port %d: %s", listener.Port, advice)
+		}
+	}
+	for _, block := range []string{"exporters.prometheus", "extensions.pprof", "extensions.zpages", "extensions.expvar", "extensions.remote_storage"} {
+		sectionName, name, _ := strings.Cut(block, ".")
+		endpoint, _ := c.config.components()[sectionName].get(name + ".endpoint").(string)
+		if _, port, err := net.SplitHostPort(endpoint); err == nil && taken[port] != "" {
+			c.Invalid(c.path.Child(block, "endpoint"), endpoint, "the %s server has this port: use another", taken[port])
+		}
+	}
+}

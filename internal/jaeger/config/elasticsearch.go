@@ -1,0 +1,107 @@
+package config
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/usher-operator/usher/internal/jaeger/options"
+)
+
+// RotationSince is the first minor release that takes indices.*.rotation, and has no use for Retired.
+const RotationSince = 20
+
+// Retired lists the options, without their prefix, that have no effect from RotationSince on.
+var Retired = []string{"disable-health-check", "send-get-body-as", "sniffer-tls-enabled", "bulk.actions"}
+
+// archiveAge makes every archived trace findable.
+const archiveAge = "438000h"
+
+func (b *builder) elasticsearch(backend Tree, prefix string, isArchive bool) {
+	backend.setDefault("http_compression", false)
+	if !b.options.TLS(prefix) {
+		// Here, insecure: true would turn off certificate checks and not TLS.
+		backend.remove("tls")
+	}
+	if b.options.Bool("query.bearer-token-propagation") {
+		backend.setDefault("auth.bearer_token.from_context", true)
+	}
+	if isArchive {
+		b.archiveIndices(backend)
+	} else {
+		b.datedIndices(backend)
+	}
+	if b.process.Since(RotationSince) {
+		b.useRotation(backend, prefix)
+	}
+}
+
+func (b *builder) datedIndices(backend Tree) {
+	if b.options.Bool("es.use-ilm") || !b.settings.Writes(b.process) {
+		backend["create_mappings"] = false
+	}
+	separator := "-"
+	if value, set := b.options["es.index-date-separator"]; set && !value.Pending() {
+		separator = value.Text
+	}
+	hourly := map[string]bool{
+		"spans":    b.options.Text("es.index-rollover-frequency-spans") == "hour",
+		"services": b.options.Text("es.index-rollover-frequency-services") == "hour",
+		"sampling": b.options.Text("es.index-rollover-frequency-adaptive-sampling") == "hour",
+	}
+	for _, index := range options.Indices {
+		layout := []string{"2006", "01", "02"}
+		if hourly[index] {
+			layout = append(layout, "15")
+			backend.set("indices."+index+".rollover_frequency", "hour")
+		}
+		if hourly[index] || separator != "-" {
+			backend.set("indices."+index+".date_layout", strings.Join(layout, separator))
+		}
+	}
+}
+
+// archiveIndices uses a date layout without a date, which yields Jaeger v1's index jaeger-span-archive.
+func (b *builder) archiveIndices(backend Tree) {
+	backend["max_span_age"] = archiveAge
+	backend.set("indices.spans.date_layout", "archive")
+	backend.set("indices.services.date_layout", "archive")
+	same := func(name string) bool { return b.options["es."+name].Text == b.options["es-archive."+name].Text }
+	if same("server-urls") && same("index-prefix") {
+		// The templates would replace the primary's, whose pattern covers the archive too.
+		backend["create_mappings"] = false
+	}
+}
+
+// IndexPrefix is the prefix as the index tools take it: without the dash that they append.
+func IndexPrefix(text string) string {
+	return strings.TrimSuffix(text, "-")
+}
+
+func (b *builder) useRotation(backend Tree, prefix string) {
+	for _, name := range Retired {
+		option, _ := options.Lookup(prefix + name)
+		backend.remove(option.Keys[0])
+	}
+	aliases, managed := backend["use_aliases"] == true, backend["use_ilm"] == true
+	backend.remove("use_aliases")
+	backend.remove("use_ilm")
+
+	stem := strings.TrimPrefix(escape(IndexPrefix(b.options.Text(prefix+"index-prefix")))+"-jaeger-", "-")
+	singular := map[string]string{"spans": "span", "services": "service"}
+	for _, index := range options.Indices {
+		at, alias := "indices."+index+".", stem+cmp.Or(singular[index], index)
+		names := Tree{"read_alias": alias + "-read", "write_alias": alias + "-write"}
+		for _, key := range []string{"date_layout", "rollover_frequency"} {
+			if value := backend.get(at + key); value != nil && !aliases {
+				backend.set(at+"rotation.periodic."+key, value)
+			}
+			backend.remove(at + key)
+		}
+		switch {
+		case managed:
+			backend.set(at+"rotation.auto_rollover", names)
+		case aliases:
+			backend.set(at+"rotation.manual_rollover", names)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package config
+
+import (
+	"cmp"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/usher-operator/usher/internal/duration"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+)
+
+// The names of the backends.
+const (
+	primary = "primary"
+	archive = "archive"
+	metrics = "metrics"
+)
+
+const (
+	// DefaultMaxTraces stands in for Jaeger v1's "no limit", with which v2 does not start.
+	DefaultMaxTraces = 1_000_000
+	// DefaultKeyspace is the one that Jaeger 1.65 opened.
+	DefaultKeyspace = "jaeger_dc1"
+	// DefaultBadgerTTL is Jaeger's own.
+	DefaultBadgerTTL = 72 * time.Hour
+
+	defaultCassandraPort = 9042
+	// compactionWindows is the number of windows over which Jaeger's schema script spread the TTL.
+	compactionWindows = 30
+)
+
+// Prefixes returns what a backend's primary and archive options start with. Both are empty for a local backend.
+func Prefixes(backend options.Family) (primary, archive string) {
+	switch backend {
+	case options.Elasticsearch:
+		return "es.", "es-archive."
+	case options.Cassandra:
+		return "cassandra.", "cassandra-archive."
+	case options.GRPC:
+		return "grpc-storage.", "grpc-storage-archive."
+	}
+	return "", ""
+}
+
+func (b *builder) hasArchive() bool {
+	_, prefix := Prefixes(b.settings.Backend())
+	return prefix != "" && b.process.Queries() && b.options.Bool(prefix+"enabled")
+}
+
+func (b *builder) addStorage() {
+	storage := Tree{}
+	b.config.Extensions["jaeger_storage"] = storage
+	if !b.settings.Stores(b.process) {
+		// remote_sampling does not start without a backend, even when it reads a file.
+		storage.set("backends."+primary+".memory.max_traces", 1)
+		return
+	}
+	primaryPrefix, archivePrefix := Prefixes(b.settings.Backend())
+	storage.set("backends."+primary, b.backend(options.Primary, primaryPrefix))
+	if b.hasArchive() {
+		storage.set("backends."+archive, b.backend(options.Archive, archivePrefix))
+	}
+	if b.process.Metrics {
+		prometheus := b.block(options.MetricsBackend)
+		prometheus.setDefault("token_override_from_context", true)
+		if !b.options.TLS("prometheus.") {
+			prometheus.remove("tls")
+		}
+		b.put(options.MetricsBackend, prometheus)
+	}
+}
+
+func (b *builder) backend(block options.Block, prefix string) Tree {
+	backend := b.block(block)
+	switch b.settings.Backend() {
+	case options.Memory:
+		if backend["max_traces"] == nil || backend["max_traces"] == int64(0) {
+			backend["max_traces"] = DefaultMaxTraces
+		}
+	case options.Badger:
+		backend.setDefault("ephemeral", true)
+	case options.Elasticsearch:
+		b.elasticsearch(backend, prefix, block == options.Archive)
+	case options.Cassandra:
+		b.cassandra(backend, prefix, block == options.Archive)
+	case options.GRPC:
+		b.plaintextUnlessAsked(backend, "tls", prefix)
+	}
+	return Tree{string(b.settings.Storage): backend}
+}
+
+// plaintextUnlessAsked is for the clients that speak TLS in v2 unless they are told not to.
+func (b *builder) plaintextUnlessAsked(client Tree, key, prefix string) {
+	if !b.options.TLS(prefix) {
+		client.remove(key)
+	}
+	client.set(key+".insecure", !b.options.TLS(prefix))
+}
+
+func (b *builder) cassandra(backend Tree, prefix string, isArchive bool) {
+	if servers := CassandraServers(b.options, prefix); len(servers) > 0 {
+		backend.set("connection.servers", servers)
+	}
+	backend.setDefault("schema.keyspace", DefaultKeyspace)
+	if b.options.Off(prefix + "tls.verify-host") {
+		backend.setDefault("connection.tls.insecure_skip_verify", true)
+	}
+	b.plaintextUnlessAsked(backend, "connection.tls", prefix)
+
+	schema := b.settings.Schema
+	if schema == nil || isArchive || !b.settings.Writes(b.process) {
+		return
+	}
+	backend.set("schema.create", true)
+	backend.set("schema.replication_factor", schema.Replicas)
+	backend.set("schema.trace_ttl", duration.Format(schema.TraceTTL))
+	backend.set("schema.dependencies_ttl", "0s")
+	if window := (schema.TraceTTL / compactionWindows).Round(time.Minute); window > 0 {
+		backend.set("schema.compaction_window", duration.Format(window))
+	}
+}
+
+// CassandraServers lists the servers as host:port, because Jaeger v2 refuses a bare host.
+func CassandraServers(set options.Set, prefix string) []string {
+	port := strconv.FormatInt(cmp.Or(set.Int(prefix+"port"), defaultCassandraPort), 10)
+	var servers []string
+	for _, server := range set.List(prefix + "servers") {
+		if _, _, err := net.SplitHostPort(server); err != nil {
+			server = net.JoinHostPort(server, port)
+		}
+		servers = append(servers, server)
+	}
+	return servers
+}

@@ -1,0 +1,77 @@
+package config
+
+import (
+	"strings"
+	"time"
+
+	"github.com/usher-operator/usher/internal/duration"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+)
+
+// asText follows a reference that must yield a string. Jaeger parses a variable as YAML
+// when it is the whole value, so that 12345 would be a number and #x nothing at all.
+const asText = "${env:USHER_EMPTY:-}"
+
+// encode gives a value the type that Jaeger v2's strict decoder wants.
+func encode(value options.Value) any {
+	switch typed := value.Typed.(type) {
+	case nil:
+		text := references(value.Text)
+		if value.Option.Type.Textual {
+			text += asText
+		}
+		return text
+	case string:
+		return escape(typed)
+	case time.Duration:
+		return duration.Format(typed)
+	case []string:
+		items := make([]string, len(typed))
+		for i, item := range typed {
+			items[i] = escape(item)
+		}
+		return items
+	case map[string]string:
+		pairs := Tree{}
+		for key, item := range typed {
+			pairs[key] = escape(item)
+		}
+		return pairs
+	}
+	return value.Typed
+}
+
+// escape keeps a user's text from being read as ${env:...} or ${file:...}.
+func escape(text string) string {
+	return strings.ReplaceAll(text, "$", "$$")
+}
+
+// references rewrites each $(NAME) of a pending value, in which every other $ is already doubled.
+func references(text string) string {
+	parts := strings.Split(text, "$$")
+	for i, part := range parts {
+		var rewritten strings.Builder
+		for {
+			before, after, found := strings.Cut(part, "$(")
+			if rewritten.WriteString(before); !found {
+				break
+			}
+			var name string
+			name, part, _ = strings.Cut(after, ")")
+			rewritten.WriteString("${env:" + name + "}")
+		}
+		parts[i] = rewritten.String()
+	}
+	return strings.Join(parts, "$$")
+}
+
+// tagValue rewrites Jaeger v1's ${NAME:default}.
+func tagValue(text string) string {
+	inner, opened := strings.CutPrefix(text, "${")
+	inner, closed := strings.CutSuffix(inner, "}")
+	name, fallback, _ := strings.Cut(inner, ":")
+	if !opened || !closed || !options.IsVariableName(name) || strings.ContainsAny(fallback, "${}") {
+		return escape(text)
+	}
+	return "${env:" + name + ":-" + fallback + "}" + asText
+}

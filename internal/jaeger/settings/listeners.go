@@ -1,0 +1,136 @@
+package settings
+
+import (
+	"cmp"
+	"net"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/usher-operator/usher/internal/jaeger/options"
+)
+
+// The names of container ports. All but the last two are jaeger-operator's.
+const (
+	PortZipkin        = "zipkin"
+	PortJaegerGRPC    = "grpc"
+	PortThriftHTTP    = "c-binary-trft"
+	PortOTLPGRPC      = "grpc-otlp"
+	PortOTLPHTTP      = "http-otlp"
+	PortThriftCompact = "jg-compact-trft"
+	PortThriftBinary  = "jg-binary-trft"
+	PortSamplingHTTP  = "config-rest"
+	PortQueryHTTP     = "query"
+	PortQueryGRPC     = "grpc-query"
+	PortAdmin         = "admin-http"
+	PortSamplingGRPC  = "grpc-sampling"
+	PortHealth        = "health"
+)
+
+const (
+	// HealthPort and HealthPath answer the probes. Jaeger v2 cannot serve them beside its metrics.
+	HealthPort = 13133
+	HealthPath = "/status"
+	// ProxyPort is where the OAuth proxy listens, in the same pod as the UI.
+	ProxyPort = 8443
+)
+
+// Listener is one server of a process.
+type Listener struct {
+	Name     string
+	Protocol corev1.Protocol
+	// Standard is the port that clients expect, and that Services offer.
+	Standard int32
+	options.Address
+
+	// Block is the server's place in the v2 configuration.
+	Block options.Block
+	// Option moves the server, and TLSPrefix starts its TLS options. Either may be empty.
+	Option, TLSPrefix string
+}
+
+// Endpoint is the address to bind. It always has a host, because most of Jaeger v2's servers default to localhost.
+func (l Listener) Endpoint() string {
+	return net.JoinHostPort(l.Host, strconv.Itoa(int(l.Port)))
+}
+
+// Listeners lists the servers of the process, at the addresses that its options give them.
+func (p *Process) Listeners() []Listener {
+	var all []Listener
+	add := func(name string, port int32, block options.Block, option, tlsPrefix string) {
+		listener := Listener{Name: name, Protocol: corev1.ProtocolTCP, Standard: port, Block: block, Option: option, TLSPrefix: tlsPrefix}
+		if option != "" {
+			listener.Address = p.Options.Address(option)
+		}
+		if name == PortThriftCompact || name == PortThriftBinary {
+			listener.Protocol = corev1.ProtocolUDP
+		}
+		listener.Host, listener.Port = cmp.Or(listener.Host, "0.0.0.0"), cmp.Or(listener.Port, port)
+		all = append(all, listener)
+	}
+	if p.Receives() {
+		add(PortZipkin, 9411, options.Zipkin, "collector.zipkin.host-port", "collector.zipkin.")
+		add(PortJaegerGRPC, 14250, options.JaegerGRPC, "collector.grpc-server.host-port", "collector.grpc.")
+		add(PortThriftHTTP, 14268, options.ThriftHTTP, "collector.http-server.host-port", "collector.http.")
+		add(PortSamplingGRPC, 5779, "extensions.remote_sampling.grpc", "", "")
+	}
+	if p.Receives() && !p.Options.Off("collector.otlp.enabled") {
+		add(PortOTLPGRPC, 4317, options.OTLPGRPC, "collector.otlp.grpc.host-port", "collector.otlp.grpc.")
+		add(PortOTLPHTTP, 4318, options.OTLPHTTP, "collector.otlp.http.host-port", "collector.otlp.http.")
+	}
+	if p.ServesSampling() {
+		add(PortSamplingHTTP, 5778, options.SamplingHTTP, "http-server.host-port", "")
+	}
+	if p.Place == options.InAllInOne || p.Place == options.InAgent {
+		add(PortThriftCompact, 6831, options.ThriftCompact, "processor.jaeger-compact.server-host-port", "")
+		add(PortThriftBinary, 6832, options.ThriftBinary, "processor.jaeger-binary.server-host-port", "")
+	}
+	if p.Queries() {
+		add(PortQueryHTTP, 16686, options.QueryHTTP, "query.http-server.host-port", "query.http.")
+		add(PortQueryGRPC, 16685, options.QueryGRPC, "query.grpc-server.host-port", "query.grpc.")
+	}
+	add(PortAdmin, AdminPort(p.Place), "", "admin.http.host-port", "")
+	add(PortHealth, HealthPort, "extensions.healthcheckv2.http", "", "")
+	return all
+}
+
+// Listener returns one of the process's servers, if it has it.
+func (p *Process) Listener(name string) (Listener, bool) {
+	all := p.Listeners()
+	i := slices.IndexFunc(all, func(listener Listener) bool { return listener.Name == name })
+	if i < 0 {
+		return Listener{}, false
+	}
+	return all[i], true
+}
+
+// AdminPort is where Jaeger v1 served a component's metrics.
+func AdminPort(place options.Place) int32 {
+	switch place {
+	case options.InQuery:
+		return 16687
+	case options.InIngester:
+		return 14270
+	case options.InAgent:
+		return 14271
+	}
+	return 14269
+}
+
+// Is reports whether a probe's port, by number or by name, is this server's.
+func (l Listener) Is(port intstr.IntOrString) bool {
+	return l.Protocol == corev1.ProtocolTCP && (port == intstr.FromInt32(l.Port) || port == intstr.FromString(l.Name))
+}
+
+// ProbesAdminPort reports whether the user's liveness probe asks for Jaeger v1's health check, which v2 answers with 404.
+func (p *Process) ProbesAdminPort() bool {
+	probe := p.Pod.LivenessProbe
+	if probe == nil || probe.HTTPGet == nil || probe.HTTPGet.Path == "/metrics" {
+		return false
+	}
+	admin, _ := p.Listener(PortAdmin)
+	health, _ := p.Listener(PortHealth)
+	return admin.Is(probe.HTTPGet.Port) || health.Is(probe.HTTPGet.Port) && probe.HTTPGet.Path != HealthPath
+}

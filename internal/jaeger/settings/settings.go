@@ -1,0 +1,160 @@
+// Package settings is a Jaeger spec after admission: parsed, merged and with every derived
+// default filled in. Rendering takes these types, so it parses no text.
+package settings
+
+import (
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+)
+
+// Settings describe one Jaeger.
+type Settings struct {
+	options.Shape
+	Names     Names
+	OpenShift bool
+
+	// Processes has the one that receives spans first.
+	Processes []Process
+	// Sampling is the content of the strategies file.
+	Sampling map[string]any
+	// UI holds the user's UI options, and CompleteUI adds those that follow from the rest of the spec.
+	UI, CompleteUI map[string]any
+
+	// Cleaner, Rollover and Dependencies are nil unless they run.
+	Cleaner      *Cleaner
+	Rollover     *Rollover
+	Dependencies *Job
+	// Schema is nil unless Jaeger creates its Cassandra keyspace.
+	Schema *Schema
+	// Cluster is nil unless OpenShift's Elasticsearch operator provides the storage.
+	Cluster *jaegerv1.ElasticsearchSpec
+	// Proxy is nil unless an OAuth proxy stands in front of the UI.
+	Proxy *Proxy
+	// ScrapeInterval is the ServiceMonitor's, or zero for the default.
+	ScrapeInterval time.Duration
+}
+
+// Process is one Jaeger workload.
+type Process struct {
+	Place   options.Place
+	Image   string
+	Version *version.Version
+	// CustomImage is true if the user's image may hold files and components that Usher does not know.
+	CustomImage bool
+	// Pod is the component's pod settings merged over the top-level ones, with its Secrets in EnvFrom.
+	Pod jaegerv1.Common
+
+	// Replicas is nil where something else owns the number, and Autoscaler is nil without one.
+	Replicas   *int32
+	Autoscaler *Autoscaler
+	Rollout    *appsv1.DeploymentStrategy
+
+	// Written holds the options in the spec. Options adds those from variables, and defaults.
+	Written, Options options.Set
+	// Overlay is raw v2 configuration.
+	Overlay map[string]any
+	// Metrics is true if the process reads span metrics from Prometheus.
+	Metrics bool
+	// Adaptive is true if sampling rates are calculated and not read from a file.
+	Adaptive bool
+}
+
+// Autoscaler holds the bounds of a HorizontalPodAutoscaler.
+type Autoscaler struct {
+	Min, Max int32
+}
+
+// Job is a scheduled job whose image is resolved and whose pod settings are merged.
+type Job struct {
+	jaegerv1.CronJob
+}
+
+// Cleaner deletes old indices.
+type Cleaner struct {
+	Job
+	Days int
+	// Aliases is true if the indices are numbered by rollover and not dated.
+	Aliases bool
+}
+
+// Rollover starts new indices and takes old ones out of the read alias.
+type Rollover struct {
+	Job
+	Conditions string
+	// ReadTTL is zero for the tool's own default.
+	ReadTTL time.Duration
+}
+
+// Schema describes a new Cassandra keyspace.
+type Schema struct {
+	Replicas int
+	TraceTTL time.Duration
+}
+
+// Proxy is OpenShift's OAuth proxy.
+type Proxy struct {
+	Image string
+	// Container is spec.ingress's pod settings merged over the top-level ones.
+	Container jaegerv1.Common
+	// Flags maps the names of the user's flags to their values.
+	Flags map[string][]string
+}
+
+// Receives reports whether clients or agents send spans to the process.
+func (p *Process) Receives() bool {
+	return p.Place == options.InAllInOne || p.Place == options.InCollector
+}
+
+// Queries reports whether the process serves the UI.
+func (p *Process) Queries() bool {
+	return p.Place == options.InAllInOne || p.Place == options.InQuery
+}
+
+// ServesSampling reports whether clients fetch sampling strategies from the process.
+func (p *Process) ServesSampling() bool {
+	return p.Receives() || p.Place == options.InAgent
+}
+
+// Since reports whether the process runs at least Jaeger 2.minor.
+func (p *Process) Since(minor uint) bool {
+	return p.Version.Minor() >= minor
+}
+
+// Receiver returns the process that receives spans.
+func (s *Settings) Receiver() *Process {
+	return &s.Processes[0]
+}
+
+// Writer returns the process that writes to storage.
+func (s *Settings) Writer() *Process {
+	return s.find(func(p *Process) bool { return s.Writes(p) })
+}
+
+// Querier returns the process that serves the UI.
+func (s *Settings) Querier() *Process {
+	return s.find((*Process).Queries)
+}
+
+// Writes reports whether a process writes to storage.
+func (s *Settings) Writes(p *Process) bool {
+	return p.Place != options.InQuery && s.Stores(p)
+}
+
+// Stores reports whether a process connects to storage.
+func (s *Settings) Stores(p *Process) bool {
+	return s.Reads(p.Place, s.Backend())
+}
+
+func (s *Settings) find(match func(*Process) bool) *Process {
+	for i := range s.Processes {
+		if match(&s.Processes[i]) {
+			return &s.Processes[i]
+		}
+	}
+	return nil
+}

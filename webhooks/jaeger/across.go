@@ -1,0 +1,80 @@
+package jaeger
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/jaeger/config"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// checkAcrossProcesses looks for settings on which two processes must agree.
+func checkAcrossProcesses(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhooks.Report) {
+	receiver, writer, querier := s.Receiver().Options, s.Writer().Options, s.Querier().Options
+	for _, name := range []string{"es.index-prefix", "es.index-date-separator", "cassandra.keyspace"} {
+		if writer[name].Text != querier[name].Text {
+			report.Warn(cmp.Or(writer[name].Path, querier[name].Path), "differs between %s and spec.query, so the UI does not find the spans that are written: set it once, in spec.storage.options", s.Writer().Place.Path())
+		}
+	}
+	if s.Strategy == jaegerv1.StrategyStreaming {
+		checkTopic(receiver, writer, report)
+	}
+	if s.DaemonSet && receiver.Off("collector.otlp.enabled") {
+		refuse(report, receiver["collector.otlp.enabled"], "the agents send OTLP to the collectors: remove it, or remove spec.agent.strategy")
+	}
+	if s.DaemonSet && receiver.TLS("collector.otlp.grpc.") && len(spec.Agent.Config.Raw) <= len("{}") {
+		report.Warn(specPath.Child("agent", "config"), "the collectors' OTLP port has TLS, and the agents trust only public CAs: set exporters.otlp.tls here")
+	}
+}
+
+func checkTopic(producer, consumer options.Set, report *webhooks.Report) {
+	written, read := producer["kafka.producer.topic"], consumer["kafka.consumer.topic"]
+	if cmp.Or(written.Text, config.DefaultTopic) != cmp.Or(read.Text, config.DefaultTopic) {
+		report.Warn(cmp.Or(read.Path, written.Path), "the collector writes to another topic than the ingester reads, so no span is stored unless something copies them across")
+		return
+	}
+	written, read = producer["kafka.producer.encoding"], consumer["kafka.consumer.encoding"]
+	if cmp.Or(written.Text, config.DefaultEncoding) != cmp.Or(read.Text, config.DefaultEncoding) {
+		if read.Option == nil {
+			read = written
+		}
+		refuse(report, read, "the ingester could not read what the collector writes: give kafka.producer.encoding and kafka.consumer.encoding the same value")
+	}
+}
+
+// checkJobs settles what depends on the writer's options, which the jobs share.
+func checkJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhooks.Report) {
+	writer := s.Writer()
+	set := writer.Options
+	// Spark has its own trust store, and no way to skip verification.
+	privateCA := set.Has("es.tls.ca") || set.Bool("es.tls.skip-host-verify")
+	if s.Dependencies != nil && privateCA {
+		if !ptr.Deref(spec.Storage.Dependencies.Enabled, false) {
+			s.Dependencies = nil
+		} else if !strings.Contains(spec.Storage.Dependencies.JavaOpts, "trustStore") {
+			report.Warn(dependenciesPath.Child("javaOpts"), "the job does not read es.tls options: give it a trust store here, with -Djavax.net.ssl.trustStore")
+		}
+	}
+	if s.Cleaner == nil && s.Rollover == nil {
+		return
+	}
+	for _, name := range []string{"es.token-file", "es.api-key-file", "es.password-file"} {
+		value, isSet := set[name]
+		if isSet && (name != "es.password-file" || settings.SecretKeyAt(&writer.Pod, value.Text) == nil) {
+			report.Warn(value.Path, "the index jobs cannot read this file: give them ES_USERNAME and ES_PASSWORD in their env")
+		}
+	}
+	outside := func(name string) bool {
+		value, isSet := writer.Written[name]
+		return isSet && value.Path != nil && !strings.HasPrefix(value.Path.String(), storagePath.String())
+	}
+	if s.Cleaner != nil && slices.ContainsFunc([]string{"es.server-urls", "es.index-prefix"}, outside) {
+		report.Warn(cleanerPath, "deletes the indices that %s.options names after %d days, where jaeger-operator looked only at spec.storage.options: set enabled to false to keep them", writer.Place.Path(), s.Cleaner.Days)
+	}
+}

@@ -1,0 +1,195 @@
+package jaeger
+
+import (
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/usher-operator/usher/internal/jaeger/config"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+)
+
+func (r *resolver) checkStorage() {
+	backend := r.settings.Backend()
+	if backend == options.Memory || backend == options.Badger {
+		r.checkLocalStorage()
+		return
+	}
+	primary, archive := config.Prefixes(backend)
+	for _, prefix := range []string{primary, archive} {
+		if prefix == archive && !r.set.Bool(archive+"enabled") {
+			break
+		}
+		r.checkAddress(prefix + addressOption(backend))
+		switch backend {
+		case options.Elasticsearch:
+			r.checkElasticsearch(prefix)
+		case options.Cassandra:
+			r.checkLogin(prefix)
+		}
+	}
+	switch backend {
+	case options.Elasticsearch:
+		r.checkAliases()
+	case options.Cassandra:
+		r.checkCassandra()
+	}
+}
+
+func (r *resolver) checkAddress(name string) {
+	if r.set.Has(name) || refusedAlready(r.Report, name) {
+		return
+	}
+	option, _ := options.Lookup(name)
+	if path := storagePath.Child("options", name); r.env.Open && r.settings.Backend() != options.Elasticsearch {
+		r.Warn(path, "is not set, so the Secret must have the key %s", option.Variable())
+	} else {
+		r.Required(path, "%s needs it to reach the storage: give %s", r.process.Place.Path(), option.Type.Name)
+	}
+}
+
+func (r *resolver) checkLocalStorage() {
+	if traces, set := r.set["memory.max-traces"]; set && traces.Typed == int64(0) {
+		r.Warn(traces.Path, "Jaeger v2 needs a bound, so it keeps %d traces", config.DefaultMaxTraces)
+	}
+	if r.settings.Backend() != options.Badger {
+		return
+	}
+	if r.set.Bool("badger.read-only") && !r.set.Off("badger.ephemeral") {
+		r.refuse(r.set["badger.read-only"], "an empty database cannot be opened for reading only: remove it, or set badger.ephemeral to false")
+	}
+	if !r.set.Off("badger.ephemeral") {
+		r.drop(func(option *options.Option) bool { return option.Type == options.DataDirectory }, "badger.ephemeral is not false, so traces are lost when the pod restarts")
+		return
+	}
+	r.checkDataDirectory("badger.directory-key")
+	r.checkDataDirectory("badger.directory-value")
+	if rollout := r.process.Rollout; rollout != nil && rollout.Type != appsv1.RecreateDeploymentStrategyType {
+		r.Warn(r.process.Place.Path().Child("strategy"), "Badger locks its directory, so a new pod cannot start beside the old one: use Recreate")
+	}
+}
+
+func (r *resolver) checkDataDirectory(name string) {
+	value, set := r.set[name]
+	if !set && !refusedAlready(r.Report, name) {
+		r.Required(storagePath.Child("options", name), "with badger.ephemeral false, name a directory in a mounted volume")
+	}
+	if !set || value.Pending() {
+		return
+	}
+	mounted, found := settings.MountOf(&r.process.Pod, value.Text)
+	volume := mounted.Volume
+	readOnly := mounted.Mount.ReadOnly || volume.Secret != nil || volume.ConfigMap != nil || volume.Projected != nil ||
+		volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ReadOnly
+	switch {
+	case !found:
+		r.refuse(value, "no volume is mounted there, so Badger cannot keep traces: add one to spec.volumes and spec.volumeMounts")
+	case readOnly && !r.set.Bool("badger.read-only"):
+		r.refuse(value, "volume %q is read-only there: mount a writable one", volume.Name)
+	}
+}
+
+func (r *resolver) checkElasticsearch(prefix string) {
+	if r.set.Has(prefix+"password") && r.set.Has(prefix+"password-file") {
+		r.refuse(r.set[prefix+"password-file"], "excludes %spassword: keep one", prefix)
+	}
+	if !r.set.Has(prefix + "password-file") {
+		r.checkLogin(prefix)
+	}
+	if !r.process.Since(config.RotationSince) {
+		return
+	}
+	for _, name := range config.Retired {
+		if value, set := r.set[prefix+name]; set {
+			r.Warn(value.Path, "has no effect from Jaeger 2.%d on", config.RotationSince)
+		}
+	}
+	if version, set := r.set[prefix+"version"]; set && version.Typed == int64(6) {
+		r.refuse(version, "Jaeger 2.%d dropped Elasticsearch 6: pin an older spec.version", config.RotationSince)
+	}
+}
+
+// checkLogin warns about half a login, with which Jaeger sends none.
+func (r *resolver) checkLogin(prefix string) {
+	for given, other := range map[string]string{"username": "password", "password": "username"} {
+		if value, set := r.set[prefix+given]; set && r.missing(prefix+other) {
+			r.Warn(value.Path, "has no effect without %s", prefix+other)
+		}
+	}
+}
+
+func (r *resolver) checkAliases() {
+	ilm, aliases := r.set["es.use-ilm"], r.set["es.use-aliases"]
+	switch {
+	case ilm.Typed == any(true) && (r.set.Off("es.use-aliases") || !r.set.Has("es.use-aliases")):
+		r.refuse(ilm, "needs es.use-aliases: set that to true too")
+	case ilm.Typed == any(true):
+		r.Warn(ilm.Path, "no rollover job runs: create the lifecycle policy, and the aliases with jaeger-es-rollover init, before spans arrive")
+	case aliases.Typed == any(true) && r.settings.Rollover == nil && r.settings.Writes(r.process):
+		r.Warn(aliases.Path, "is not in spec.storage.options, so no job creates the aliases or rolls them over")
+	}
+}
+
+func (r *resolver) checkCassandra() {
+	if r.set.Has("cassandra.index.tag-blacklist") && r.set.Has("cassandra.index.tag-whitelist") {
+		r.refuse(r.set["cassandra.index.tag-whitelist"], "excludes cassandra.index.tag-blacklist: keep one")
+	}
+	if r.missing("cassandra.keyspace") {
+		r.Warn(storagePath.Child("options", "cassandra.keyspace"), "is not set, so it is %s. If your traces are in jaeger_v1_test, which older releases used, set it", config.DefaultKeyspace)
+	}
+	if r.set.Text("cassandra.consistency") == "ANY" && r.process.Queries() {
+		r.refuse(r.set["cassandra.consistency"], "Cassandra cannot read at this level: use LOCAL_ONE, or set it in spec.collector.options only")
+	}
+}
+
+// kafkaPrefix is empty for a process that does not use Kafka.
+func (r *resolver) kafkaPrefix() string {
+	switch {
+	case r.settings.Reads(r.process.Place, options.Producer):
+		return "kafka.producer."
+	case r.settings.Reads(r.process.Place, options.Consumer):
+		return "kafka.consumer."
+	}
+	return ""
+}
+
+func (r *resolver) checkKafka() {
+	prefix := r.kafkaPrefix()
+	if prefix == "" {
+		return
+	}
+	path := r.process.Place.Path().Child("options")
+	if brokers := prefix + "brokers"; !r.set.Has(brokers) && !refusedAlready(r.Report, brokers) {
+		r.Required(path.Child(brokers), "Usher does not provision Kafka: name its brokers, as in kafka.bus.svc:9092, or write $(VARIABLE) to take them from the Secret")
+	}
+	method := r.set.Text(prefix + "authentication")
+	needs := map[string][]string{"plaintext": {"username", "password"}, "kerberos": {"realm", "username"}}[method]
+	if method == "kerberos" && !r.set.Bool(prefix+"kerberos.use-keytab") {
+		needs = append(needs, "password")
+	}
+	for _, name := range needs {
+		if option, _ := options.Lookup(prefix + method + "." + name); r.missing(option.Name) {
+			r.Required(path.Child(option.Name), "authentication %s needs it: set it, or put %s in the Secret that kafkaSecretName names", method, option.Variable())
+		}
+	}
+	for _, other := range []string{"plaintext", "kerberos"} {
+		if other != method && (method != "" || !r.env.Open) {
+			r.drop(func(option *options.Option) bool { return strings.HasPrefix(option.Name, prefix+other+".") }, prefix+"authentication is not "+other)
+		}
+	}
+	if level, set := r.set["kafka.producer.compression-level"]; set {
+		r.checkCompression(level)
+	}
+}
+
+func (r *resolver) checkCompression(level options.Value) {
+	const bestGzip = 9
+	number := r.set.Int(level.Option.Name)
+	switch codec := r.set.Text("kafka.producer.compression"); {
+	case codec == "gzip" && number > bestGzip:
+		r.refuse(level, "gzip has the levels 1 to %d", bestGzip)
+	case codec != "gzip" && codec != "zstd" && number > 0:
+		r.Warn(level.Path, "has no effect unless kafka.producer.compression is gzip or zstd")
+	}
+}

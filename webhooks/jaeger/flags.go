@@ -1,0 +1,89 @@
+package jaeger
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/pflag"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/usher-operator/usher/internal/imageflag"
+)
+
+// Rules are the Jaeger kind's admission, with the operator's settings for it.
+type Rules struct {
+	Images Images
+	// Provision says whether a spec without es.server-urls gets an Elasticsearch of its own.
+	Provision Provision
+	// AllowHostPath admits hostPath volumes.
+	AllowHostPath bool
+	// CheckPodAccess asks whether the requester may create pods before Usher does so on their behalf.
+	CheckPodAccess bool
+	// NodePorts is the API server's --service-node-port-range.
+	NodePorts utilnet.PortRange
+}
+
+// Images are the default images.
+type Images struct {
+	Jaeger, Cleaner, Rollover, OAuthProxy               string
+	SparkElasticsearch, SparkOpenSearch, SparkCassandra string
+}
+
+// NewRules returns the rules with their built-in settings.
+func NewRules() *Rules {
+	const spark = "ghcr.io/jaegertracing/spark-dependencies/spark-dependencies:v0.7.2"
+	return &Rules{
+		Images: Images{
+			Jaeger:             "quay.io/jaegertracing/jaeger:2.12.0",
+			Cleaner:            "quay.io/jaegertracing/jaeger-es-index-cleaner:1.75.0",
+			Rollover:           "quay.io/jaegertracing/jaeger-es-rollover:1.75.0",
+			OAuthProxy:         "quay.io/openshift/origin-oauth-proxy:4.14",
+			SparkElasticsearch: spark + "-elasticsearch8",
+			SparkOpenSearch:    spark + "-opensearch",
+			SparkCassandra:     spark + "-cassandra",
+		},
+		Provision:      ProvisionAuto,
+		CheckPodAccess: true,
+		NodePorts:      utilnet.PortRange{Base: 30000, Size: 2768},
+	}
+}
+
+// Bind adds a flag for each setting.
+func (r *Rules) Bind(flags *pflag.FlagSet) {
+	imageflag.Bind(flags, &r.Images.Jaeger, "jaeger-image", "RELATED_IMAGE_JAEGER", "Jaeger v2")
+	imageflag.Bind(flags, &r.Images.Cleaner, "jaeger-es-index-cleaner-image", "RELATED_IMAGE_JAEGER_ES_INDEX_CLEANER", "Jaeger's index cleaner")
+	imageflag.Bind(flags, &r.Images.Rollover, "jaeger-es-rollover-image", "RELATED_IMAGE_JAEGER_ES_ROLLOVER", "Jaeger's rollover jobs")
+	imageflag.Bind(flags, &r.Images.OAuthProxy, "jaeger-oauth-proxy-image", "RELATED_IMAGE_JAEGER_OAUTH_PROXY", "the OAuth proxy in front of Jaeger's UI")
+	imageflag.Bind(flags, &r.Images.SparkElasticsearch, "jaeger-spark-elasticsearch-image", "RELATED_IMAGE_JAEGER_SPARK_ELASTICSEARCH", "the dependencies job for Elasticsearch")
+	imageflag.Bind(flags, &r.Images.SparkOpenSearch, "jaeger-spark-opensearch-image", "RELATED_IMAGE_JAEGER_SPARK_OPENSEARCH", "the dependencies job for OpenSearch")
+	imageflag.Bind(flags, &r.Images.SparkCassandra, "jaeger-spark-cassandra-image", "RELATED_IMAGE_JAEGER_SPARK_CASSANDRA", "the dependencies job for Cassandra")
+	flags.Var(&r.Provision, "es-provision", "provision Elasticsearch for a Jaeger without es.server-urls; auto does so where OpenShift's Elasticsearch API exists")
+	flags.BoolVar(&r.AllowHostPath, "jaeger-allow-host-path", r.AllowHostPath, "admit hostPath volumes in a Jaeger")
+	flags.BoolVar(&r.CheckPodAccess, "jaeger-check-pod-access", r.CheckPodAccess,
+		"let only those who may create pods set a Jaeger's images, accounts, volumes, Secrets, raw config or host access")
+	flags.Var(&r.NodePorts, "jaeger-node-port-range", "the cluster's range of node ports, for checking a Jaeger's nodePort")
+}
+
+// Provision is the value of --es-provision.
+type Provision string
+
+// The values of --es-provision.
+const (
+	ProvisionAuto Provision = "auto"
+	ProvisionYes  Provision = "yes"
+	ProvisionNo   Provision = "no"
+)
+
+func (p *Provision) String() string { return string(*p) }
+
+// Type implements pflag.Value.
+func (*Provision) Type() string { return "auto|yes|no" }
+
+// Set implements pflag.Value.
+func (p *Provision) Set(text string) error {
+	if !slices.Contains([]Provision{ProvisionAuto, ProvisionYes, ProvisionNo}, Provision(text)) {
+		return errors.New("use auto, yes or no")
+	}
+	*p = Provision(text)
+	return nil
+}

@@ -1,0 +1,90 @@
+package jaeger
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/usher-operator/usher/internal/jaeger/config"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/podspec"
+)
+
+var tested = version.MajorMinor(2, config.TestedMinor).WithPatch(0)
+
+// release reads a version of Jaeger 2, or is nil.
+func release(text string) *version.Version {
+	parsed, err := version.ParseGeneric(text)
+	if err != nil || parsed.Major() != tested.Major() {
+		return nil
+	}
+	return version.MajorMinor(parsed.Major(), parsed.Minor()).WithPatch(parsed.Patch())
+}
+
+func (a *admission) admitVersion() {
+	text, path := a.spec.Version, specPath.Child("version")
+	if text == "" {
+		return
+	}
+	pinned := release(text)
+	if pinned == nil || pinned.LessThan(tested) || !strings.HasPrefix(pinned.String(), strings.TrimPrefix(text, "v")) {
+		a.Invalid(path, text, "must be a release of Jaeger 2 from %[1]s on, such as %[1]q: remove it to follow Usher's default", tested.String())
+		return
+	}
+	if pinned.Minor() > tested.Minor() {
+		a.Warn(path, "Usher is tested with Jaeger %s; its configuration for %s follows the release notes only", tested, pinned)
+	}
+	a.pinned, a.spec.Version = pinned, pinned.String()
+}
+
+// admitImage picks the image of a process, and the release for which its configuration is written.
+func (a *admission) admitImage(process *settings.Process, image string) {
+	path := process.Place.Path().Child("image")
+	a.Add(podspec.ValidateImage(image, path)...)
+	process.Image = a.rules.Images.Jaeger
+	if a.pinned != nil {
+		process.Image = retag(process.Image, a.pinned.String())
+	}
+	repository, _ := options.SplitImage(image)
+	switch {
+	case image == "":
+	case options.IsV1Image(image) && (a.pinned == nil || options.HasV1Name(repository)):
+		a.Warn(path, "%s looks like Jaeger v1, which cannot read a v2 configuration, so %s runs instead. If it is your own build of v2, set spec.version", image, process.Image)
+	default:
+		process.Image, process.CustomImage = image, true
+	}
+
+	_, tag := options.SplitImage(process.Image)
+	process.Version = cmp.Or(a.pinned, release(tag), tested)
+	switch {
+	case !process.CustomImage || a.pinned != nil:
+	case process.Version.LessThan(tested):
+		a.Invalid(path, image, "is older than Jaeger %s, the first release that reads Usher's configuration: use a newer image, or remove the field", tested)
+	case process.Version.Minor() > tested.Minor():
+		a.Warn(path, "Usher is tested with Jaeger %s; its configuration for %s follows the release notes only", tested, process.Version)
+	}
+}
+
+// toolImage is the default image of an index tool. The tools had 1.x numbers until Jaeger v1 ended.
+func (a *admission) toolImage(image string) string {
+	const sameNumberSince, v1Offset = 14, 63
+	switch {
+	case a.pinned == nil:
+		return image
+	case a.pinned.Minor() < sameNumberSince:
+		return retag(image, fmt.Sprintf("1.%d.0", a.pinned.Minor()+v1Offset))
+	}
+	return retag(image, a.pinned.String())
+}
+
+// retag keeps an image that already has the tag, and with it any digest.
+func retag(image, tag string) string {
+	repository, current := options.SplitImage(image)
+	if current == tag {
+		return image
+	}
+	return repository + ":" + tag
+}

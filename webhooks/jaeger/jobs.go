@@ -1,0 +1,181 @@
+package jaeger
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/duration"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/internal/suggest"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// The defaults that jaeger-operator wrote into every spec, whatever its storage.
+const (
+	nightly     = "55 23 * * *"
+	midnight    = "0 0 * * *"
+	defaultDays = 7
+)
+
+const (
+	day = 24 * time.Hour
+	// maxDays keeps the cleaner's arithmetic from overflowing into the future, where it would delete everything.
+	maxDays = 100 * 365
+)
+
+var (
+	cleanerPath      = storagePath.Child("esIndexCleaner")
+	rolloverPath     = storagePath.Child("esRollover")
+	dependenciesPath = storagePath.Child("dependencies")
+)
+
+func (a *admission) admitJobs() {
+	storage := &a.spec.Storage
+	backend := a.settings.Backend()
+	if backend == options.Elasticsearch {
+		storage.EsIndexCleaner.NumberOfDays = cmp.Or(storage.EsIndexCleaner.NumberOfDays, new(defaultDays))
+		storage.EsIndexCleaner.Schedule = cmp.Or(storage.EsIndexCleaner.Schedule, nightly)
+		storage.EsRollover.Schedule = cmp.Or(storage.EsRollover.Schedule, midnight)
+	}
+	if backend == options.Elasticsearch || backend == options.Cassandra {
+		storage.Dependencies.Schedule = cmp.Or(storage.Dependencies.Schedule, nightly)
+		a.admitDependencies()
+	}
+	a.admitSchedule(storage.EsIndexCleaner.Schedule, cleanerPath)
+	a.admitSchedule(storage.EsRollover.Schedule, rolloverPath)
+	a.admitSchedule(storage.Dependencies.Schedule, dependenciesPath)
+	a.admitRollover()
+	if backend == options.Elasticsearch {
+		a.admitCleaner()
+	}
+}
+
+func (a *admission) admitSchedule(schedule string, job *field.Path) {
+	if schedule == "" || schedule == nightly || schedule == midnight {
+		return
+	}
+	path := job.Child("schedule")
+	if strings.Contains(schedule, "TZ") {
+		a.Invalid(path, schedule, "a CronJob takes no time zone in its schedule: remove it")
+		return
+	}
+	// Any date will do: the search covers five years, and so a leap day.
+	from := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	if parsed, err := cron.ParseStandard(schedule); err != nil {
+		a.Invalid(path, schedule, "%v: write five cron fields, such as %q", err, nightly)
+	} else if parsed.Next(from).IsZero() {
+		a.Invalid(path, schedule, "names a date that never comes: check the day and the month")
+	}
+}
+
+func (a *admission) admitJob(given *jaegerv1.CronJob, path *field.Path, image string) settings.Job {
+	a.Add(slices.Concat(
+		podspec.ValidateImage(given.Image, path.Child("image")),
+		podspec.ValidateRange(given.BackoffLimit, 0, math.MaxInt32, path.Child("backoffLimit")),
+		podspec.ValidateRange(given.SuccessfulJobsHistoryLimit, 0, math.MaxInt32, path.Child("successfulJobsHistoryLimit")),
+		podspec.ValidateRange(given.TTLSecondsAfterFinished, 0, math.MaxInt32, path.Child("ttlSecondsAfterFinished")),
+	)...)
+	if given.LivenessProbe != nil {
+		a.Warn(path.Child("livenessProbe"), "has no effect: a job serves nothing to probe")
+	}
+	common := a.mergePod(&given.Common, path, a.spec.Storage.SecretName)
+	job := settings.Job{CronJob: *given}
+	job.Image, job.Common = cmp.Or(given.Image, image), common
+	return job
+}
+
+func (a *admission) admitCleaner() {
+	given := &a.spec.Storage.EsIndexCleaner
+	if !ptr.Deref(given.Enabled, true) {
+		return
+	}
+	days, path := *given.NumberOfDays, cleanerPath.Child("numberOfDays")
+	if days < 1 || days > maxDays {
+		a.Invalid(path, days, "must be from 1 to %d, or the cleaner deletes today's traces too: set enabled to false to keep traces for ever", maxDays)
+		return
+	}
+	job := a.admitJob(&given.CronJob, cleanerPath, a.toolImage(a.rules.Images.Cleaner))
+	a.settings.Cleaner = &settings.Cleaner{Job: job, Days: days, Aliases: a.storage.Bool("es.use-aliases")}
+	if rollover := a.settings.Rollover; rollover != nil && time.Duration(days)*day < rollover.ReadTTL {
+		a.Warn(path, "the cleaner deletes indices after %d days, sooner than esRollover.readTTL (%s) takes them out of search", days, duration.Human(rollover.ReadTTL))
+	}
+}
+
+func (a *admission) admitRollover() {
+	given := &a.spec.Storage.EsRollover
+	ttl, valid := webhooks.Duration(a.Report, rolloverPath.Child("readTTL"), &given.ReadTTL)
+	if valid && ttl < time.Second {
+		a.Invalid(rolloverPath.Child("readTTL"), given.ReadTTL, "would hide every index but the newest: write how long traces stay searchable, such as 168h or 7d")
+	}
+	a.admitConditions(given.Conditions)
+	if !a.storage.Bool("es.use-aliases") || a.settings.Writer().Written.Bool("es.use-ilm") {
+		return
+	}
+	job := a.admitJob(&given.CronJob, rolloverPath, a.toolImage(a.rules.Images.Rollover))
+	a.settings.Rollover = &settings.Rollover{Job: job, Conditions: given.Conditions, ReadTTL: ttl}
+	if given.ReadTTL == "" {
+		a.Warn(rolloverPath.Child("readTTL"), "is not set, so each run hides every index made before today from search, except the newest: set it, for example to 7d")
+	}
+}
+
+func (a *admission) admitConditions(text string) {
+	const example = `{"max_age": "2d"}`
+	if text == "" {
+		return
+	}
+	path := rolloverPath.Child("conditions")
+	conditions, ok := jsonText[map[string]any](text)
+	if !ok {
+		a.Invalid(path, text, "must be a JSON object, such as %s", example)
+	}
+	known := strings.Fields("max_age max_docs max_size max_primary_shard_size max_primary_shard_docs min_age min_docs min_size min_primary_shard_size min_primary_shard_docs")
+	for _, name := range slices.Sorted(maps.Keys(conditions)) {
+		amount, _ := conditions[name].(string)
+		switch {
+		case !slices.Contains(known, name):
+			a.Invalid(path, text, "%q is not a rollover condition: %s", name, suggest.OneOf(name, known))
+			return
+		case strings.HasSuffix(name, "_age") && !hasUnit(amount, "d", "h", "m", "s", "ms"):
+			a.Invalid(path, text, "%s is a whole number with the unit d, h, m or s, as in %s", name, example)
+		case strings.HasSuffix(name, "_size") && !hasUnit(strings.Replace(strings.ToLower(amount), ".", "", 1), "b", "k", "kb", "m", "mb", "g", "gb", "t", "tb"):
+			a.Invalid(path, text, `%s is a number with the unit mb, gb or tb, such as "50gb"`, name)
+		}
+	}
+}
+
+func hasUnit(amount string, units ...string) bool {
+	return slices.ContainsFunc(units, func(unit string) bool {
+		digits, found := strings.CutSuffix(amount, unit)
+		_, err := strconv.ParseUint(digits, 10, 64)
+		return found && err == nil
+	})
+}
+
+// admitDependencies leaves it to Resolve to turn the job off where it is only on by default and cannot work.
+func (a *admission) admitDependencies() {
+	given := &a.spec.Storage.Dependencies
+	if !ptr.Deref(given.Enabled, a.settings.Storage != jaegerv1.StorageOpenSearch) {
+		return
+	}
+	images := map[jaegerv1.StorageType]string{
+		jaegerv1.StorageElasticsearch: a.rules.Images.SparkElasticsearch,
+		jaegerv1.StorageOpenSearch:    a.rules.Images.SparkOpenSearch,
+		jaegerv1.StorageCassandra:     a.rules.Images.SparkCassandra,
+	}
+	a.settings.Dependencies = new(a.admitJob(&given.CronJob, dependenciesPath, images[a.settings.Storage]))
+	if text := given.ElasticsearchTimeRange; text != "" && !hasUnit(text, "y", "M", "w", "d", "h", "H", "m", "s") {
+		a.Invalid(dependenciesPath.Child("elasticsearchTimeRange"), text, "write a whole number and a unit, such as 24h")
+	}
+}

@@ -1,0 +1,144 @@
+package jaeger
+
+import (
+	"cmp"
+	"maps"
+	"math"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+const defaultMaxReplicas = 100
+
+func (a *admission) admitProcesses(storageKnown bool) {
+	a.Add(podspec.ValidateName(a.spec.Storage.SecretName, storagePath.Child("secretName"))...)
+	for _, place := range options.Places {
+		if place == options.InStorage {
+			continue
+		}
+		own := a.admitOptions(place, storageKnown)
+		if a.settings.Runs(place) {
+			a.settings.Processes = append(a.settings.Processes, a.admitProcess(place, own))
+		}
+	}
+}
+
+func (a *admission) admitProcess(place options.Place, own options.Set) settings.Process {
+	component, path := place.Component(a.spec), place.Path()
+	process := settings.Process{Place: place, Written: options.Set{}, Overlay: a.freeForm(component.Config, path.Child("config"))}
+	for name, value := range a.storage {
+		if a.settings.Reads(place, value.Option.Family) {
+			process.Written[name] = value
+		}
+	}
+	maps.Copy(process.Written, own)
+	a.admitImage(&process, component.Image)
+	a.Add(podspec.ValidateLivenessProbe(component.LivenessProbe, path.Child("livenessProbe"))...)
+	process.Pod = a.mergePod(&component.Common, path, a.secretsOf(place)...)
+
+	switch place {
+	case options.InAllInOne:
+		process.Replicas = new(int32(1))
+		a.admitRollout(&process, a.spec.AllInOne.Strategy)
+		a.admitQuerying(&process, &a.spec.AllInOne.Querying)
+	case options.InQuery:
+		process.Replicas = a.spec.Query.Replicas
+		a.Add(podspec.ValidateRange(process.Replicas, 0, math.MaxInt32, path.Child("replicas"))...)
+		a.admitRollout(&process, a.spec.Query.Strategy)
+		a.admitQuerying(&process, &a.spec.Query.Querying)
+	case options.InCollector:
+		a.admitScaling(&process, a.spec.Collector.Scaling)
+		a.admitRollout(&process, a.spec.Collector.Strategy)
+		grace := a.spec.Collector.TerminationGracePeriodSeconds
+		a.Add(podspec.ValidateRange(grace, 0, math.MaxInt32, path.Child("terminationGracePeriodSeconds"))...)
+		a.Add(podspec.ValidateLifecycle(a.spec.Collector.Lifecycle, ptr.Deref(grace, corev1.DefaultTerminationGracePeriodSeconds), path.Child("lifecycle"))...)
+	case options.InIngester:
+		a.admitScaling(&process, a.spec.Ingester.Scaling)
+		a.admitRollout(&process, a.spec.Ingester.Strategy)
+	case options.InAgent:
+		webhooks.Word(a.Report, path.Child("dnsPolicy"), &a.spec.Agent.DNSPolicy, corev1.DNSClusterFirst, corev1.DNSClusterFirstWithHostNet, corev1.DNSDefault)
+	}
+	return process
+}
+
+// secretsOf names the Secrets whose keys are a process's variables, the weakest first.
+func (a *admission) secretsOf(place options.Place) []string {
+	var kafka string
+	switch {
+	case place == options.InAgent:
+		return nil
+	case a.settings.Reads(place, options.Producer):
+		kafka = a.spec.Collector.KafkaSecretName
+	case a.settings.Reads(place, options.Consumer):
+		kafka = a.spec.Ingester.KafkaSecretName
+	}
+	a.Add(podspec.ValidateName(kafka, place.Path().Child("kafkaSecretName"))...)
+	return []string{a.spec.Storage.SecretName, kafka}
+}
+
+func (a *admission) admitRollout(process *settings.Process, strategy *appsv1.DeploymentStrategy) {
+	a.Add(podspec.ValidateStrategy(strategy, process.Place.Path().Child("strategy"))...)
+	if strategy != nil && (strategy.Type != "" || strategy.RollingUpdate != nil) {
+		process.Rollout = strategy
+	}
+}
+
+func (a *admission) admitScaling(process *settings.Process, scaling jaegerv1.Scaling) {
+	path := process.Place.Path()
+	a.Add(podspec.ValidateRange(scaling.Replicas, 0, math.MaxInt32, path.Child("replicas"))...)
+	process.Replicas = scaling.Replicas
+	least, most := ptr.Deref(scaling.MinReplicas, 1), ptr.Deref(scaling.MaxReplicas, defaultMaxReplicas)
+	bounded := scaling.MinReplicas != nil || scaling.MaxReplicas != nil
+	switch {
+	case scaling.Replicas != nil:
+		if bounded || ptr.Deref(scaling.Autoscale, false) {
+			a.Warn(path.Child("replicas"), "turns autoscaling off, so autoscale, minReplicas and maxReplicas have no effect")
+		}
+	case !ptr.Deref(scaling.Autoscale, true):
+		if bounded {
+			a.Warn(path.Child("autoscale"), "is false, so minReplicas and maxReplicas have no effect: set replicas for a fixed number")
+		}
+	case most < 1:
+		a.Invalid(path.Child("maxReplicas"), most, "must be at least 1: set replicas to 0 to run no pods")
+	case least < 1:
+		a.Invalid(path.Child("minReplicas"), least, "must be at least 1: set replicas to 0 to run no pods")
+	case least > most:
+		a.Invalid(path.Child("minReplicas"), least, "is above maxReplicas (%d): lower it, or raise maxReplicas", most)
+	default:
+		process.Autoscaler = &settings.Autoscaler{Min: least, Max: most}
+	}
+}
+
+// admitQuerying turns the fields that have an option of the same meaning into that option, which wins.
+func (a *admission) admitQuerying(process *settings.Process, querying *jaegerv1.Querying) {
+	if ptr.Deref(querying.TracingEnabled, false) {
+		process.Written.Default("query.enable-tracing", "true")
+	}
+	metrics, path := &querying.MetricsStorage, process.Place.Path().Child("metricsStorage")
+	// Jaeger v1 had the word disabled for "none".
+	webhooks.Word(a.Report, path.Child("type"), &metrics.Type, "prometheus", "disabled")
+	process.Metrics = metrics.Type == "prometheus"
+	switch {
+	case metrics.ServerURL == "":
+	case !process.Metrics:
+		a.Warn(path.Child("server-url"), "has no effect unless type is prometheus")
+	default:
+		usePrometheusURL(process, metrics.ServerURL, path.Child("server-url"))
+	}
+}
+
+func usePrometheusURL(process *settings.Process, url string, path *field.Path) {
+	const name = "prometheus.server-url"
+	option, _ := options.Lookup(name)
+	// Resolve parses it, as it does any value that may hold a variable.
+	process.Written[name] = options.Value{Option: option, Path: cmp.Or(process.Written[name].Path, path), Text: cmp.Or(process.Written[name].Text, url)}
+}

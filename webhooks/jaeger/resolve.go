@@ -1,0 +1,253 @@
+package jaeger
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/jaeger/config"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// resolver settles the options of one process.
+type resolver struct {
+	*webhooks.Report
+	spec     *jaegerv1.JaegerSpec
+	settings *settings.Settings
+	process  *settings.Process
+	env      options.Environment
+	set      options.Set
+}
+
+// Resolve works out the options that each process ends up with, and checks them against each other.
+// Jaeger v1 also read options from its variables, so the result depends on Secrets and ConfigMaps.
+// Admission calls it without any; the controller calls it again with those that it has read.
+func Resolve(obj *jaegerv1.Jaeger, admitted settings.Settings, sources settings.Sources, report *webhooks.Report) settings.Settings {
+	s := admitted
+	s.Processes = slices.Clone(s.Processes)
+	for i := range s.Processes {
+		r := resolver{Report: report, spec: &obj.Spec, settings: &s, process: &s.Processes[i]}
+		r.resolve(sources)
+	}
+	checkAcrossProcesses(&obj.Spec, &s, report)
+	checkJobs(&obj.Spec, &s, report)
+	s.CompleteUI = completeUI(&obj.Spec, &s)
+	for i := range s.Processes {
+		if len(s.Processes[i].Overlay) > 0 {
+			config.CheckOverlay(&s, &s.Processes[i], report)
+		}
+	}
+	return s
+}
+
+func (r *resolver) resolve(sources settings.Sources) {
+	r.env = r.environment(sources)
+	var problems []options.Use
+	r.set, problems = r.settings.Resolve(r.process.Place, r.process.Written, r.env)
+	r.process.Options = r.set
+	for _, problem := range problems {
+		reportUse(r.Report, problem)
+	}
+	r.resolveSampling()
+	r.resolveMetrics()
+	r.assumeCredentials()
+	r.resolveArchive()
+	if r.settings.OpenShift && r.process.Receives() && len(r.set.Under("collector.grpc.tls.")) == 0 {
+		// Agents of Jaeger v1 that still run expect OpenShift's serving certificate on this port.
+		r.set.Default("collector.grpc.tls.cert", settings.ServingCertDir+"/"+corev1.TLSCertKey)
+		r.set.Default("collector.grpc.tls.key", settings.ServingCertDir+"/"+corev1.TLSPrivateKeyKey)
+	}
+
+	r.checkTLS()
+	r.checkFiles()
+	r.checkListeners()
+	r.checkProbe()
+	r.checkKafka()
+	if r.settings.Stores(r.process) {
+		r.checkStorage()
+	}
+}
+
+// environment works out a container's variables in the kubelet's order.
+func (r *resolver) environment(sources settings.Sources) options.Environment {
+	env := options.Environment{Variables: map[string]options.Variable{}}
+	for _, from := range r.process.Pod.EnvFrom {
+		source, _ := settings.SourceOf(from)
+		data, known := sources[source]
+		env.Open = env.Open || !known
+		path := r.sourcePath(source)
+		for key, value := range data {
+			env.Variables[from.Prefix+key] = options.Variable{Value: value, Sensitive: source.Secret, Path: path}
+		}
+	}
+	own := r.process.Place.Component(r.spec).Env
+	firstOwn := len(r.process.Pod.Env) - len(own)
+	for i, given := range r.process.Pod.Env {
+		source, key, _ := settings.KeyOf(given)
+		data, known := sources[source]
+		value, present := data[key]
+		variable := options.Variable{Value: value, Sensitive: source.Secret, Unknown: !known}
+		if given.ValueFrom == nil {
+			variable = env.Expand(given.Value)
+		} else if known && !present {
+			continue // an optional key
+		}
+		if variable.Path = specPath.Child("env").Key(given.Name); i >= firstOwn {
+			variable.Path = r.process.Place.Path().Child("env").Key(given.Name)
+		}
+		env.Variables[given.Name] = variable
+	}
+	return env
+}
+
+func (r *resolver) sourcePath(source settings.Source) *field.Path {
+	switch {
+	case source.Secret && source.Name == r.spec.Storage.SecretName:
+		return storagePath.Child("secretName")
+	case source.Secret && (source.Name == r.spec.Collector.KafkaSecretName || source.Name == r.spec.Ingester.KafkaSecretName):
+		return r.process.Place.Path().Child("kafkaSecretName")
+	}
+	return r.process.Place.Path().Child("envFrom")
+}
+
+func (r *resolver) resolveSampling() {
+	variable := r.env.Variables[options.SamplingTypeVariable]
+	kind := strings.TrimSpace(variable.Value)
+	r.process.Adaptive = r.process.Receives() && kind == "adaptive"
+	backend := r.settings.Backend()
+	switch {
+	case !r.process.Receives():
+	case !variable.Unknown && !slices.Contains([]string{"", "file", "static", "adaptive"}, kind):
+		r.Invalid(variable.Path, webhooks.Hidden, "%s must be file or adaptive", options.SamplingTypeVariable)
+	case r.process.Adaptive && (!r.settings.Stores(r.process) || backend == options.Elasticsearch || backend == options.GRPC):
+		r.Invalid(variable.Path, kind, "adaptive sampling needs a collector that writes to memory, Badger or Cassandra: use file")
+	case r.process.Adaptive:
+		r.drop(func(option *options.Option) bool { return option.Block == options.SamplingFile }, "sampling is adaptive")
+	case !r.env.Open:
+		r.drop(func(option *options.Option) bool { return option.Block == options.Adaptive }, "the variable "+options.SamplingTypeVariable+" is not adaptive")
+	}
+	if file, set := r.set["sampling.strategies-file"]; set && len(r.spec.Sampling.Options.Raw) > len("{}") {
+		r.Warn(file.Path, "takes the place of spec.sampling.options")
+	}
+}
+
+func (r *resolver) resolveMetrics() {
+	if !r.process.Metrics {
+		r.drop(func(option *options.Option) bool { return option.Family == options.Prometheus }, "metricsStorage.type is not prometheus")
+	} else if !r.set.Has("prometheus.server-url") && !r.env.Open && !refusedAlready(r.Report, "server-url") {
+		r.Required(r.process.Place.Path().Child("metricsStorage", "server-url"), "name Prometheus, as in http://prometheus.metrics.svc:9090")
+	}
+}
+
+// drop removes the matching options, with a warning unless why is empty.
+func (r *resolver) drop(match func(*options.Option) bool, why string) {
+	var dropped []string
+	for name, value := range r.set {
+		if match(value.Option) {
+			dropped = append(dropped, name)
+		}
+	}
+	slices.Sort(dropped)
+	for _, name := range dropped {
+		if path := r.set[name].Path; path != nil && why != "" {
+			r.Warn(path, "has no effect: %s", why)
+		}
+		delete(r.set, name)
+	}
+}
+
+// assumeCredentials refers to the usual keys of a Secret that could not be read.
+func (r *resolver) assumeCredentials() {
+	if !r.env.Open {
+		return
+	}
+	var prefixes []string
+	switch backend := r.settings.Backend(); {
+	case !r.settings.Stores(r.process):
+	case backend == options.Cassandra:
+		prefixes = append(prefixes, "cassandra.")
+	case backend == options.Elasticsearch && r.settings.Cluster == nil && !r.set.Has("es.token-file") && !r.set.Has("es.api-key-file"):
+		prefixes = append(prefixes, "es.")
+	}
+	if kafka := r.kafkaPrefix(); kafka != "" && r.set.Text(kafka+"authentication") == "plaintext" {
+		prefixes = append(prefixes, kafka+"plaintext.")
+	}
+	for _, prefix := range prefixes {
+		r.set.Assume(prefix + "username")
+		if prefix != "es." || !r.set.Has("es.password-file") {
+			r.set.Assume(prefix + "password")
+		}
+	}
+}
+
+// resolveArchive gives the archive what it inherited in Jaeger 1.65, and the primary's address if it has none.
+func (r *resolver) resolveArchive() {
+	primary, archive := config.Prefixes(r.settings.Backend())
+	if archive == "" {
+		return
+	}
+	if !r.process.Queries() || !r.set.Bool(archive+"enabled") {
+		why := archive + "enabled is not true"
+		if !r.process.Queries() || r.set.Has(archive+"enabled") || r.env.Open {
+			why = ""
+		}
+		r.drop(func(option *options.Option) bool { return option.Block == options.Archive }, why)
+		return
+	}
+	address := addressOption(r.settings.Backend())
+	inherited := inheritedByArchive(r.settings.Backend())
+	if !r.set.Has(archive+address) && r.settings.Backend() != options.GRPC {
+		r.Warn(r.set[archive+"enabled"].Path, "%s is not set, so the archive is kept in the primary's cluster", archive+address)
+		inherited = append(inherited, address, "username", "password", "password-file", "token-file", "api-key-file",
+			"tls.enabled", "tls.ca", "tls.cert", "tls.key", "tls.server-name", "tls.skip-host-verify", "tls.verify-host")
+	}
+	ownPassword := len(r.set.Under(archive+"password")) > 0
+	for _, name := range inherited {
+		if _, known := options.Lookup(primary + name); known && (!ownPassword || !strings.HasPrefix(name, "password")) {
+			r.set.Inherit(archive+name, primary+name)
+		}
+	}
+}
+
+func inheritedByArchive(backend options.Family) []string {
+	switch backend {
+	case options.Elasticsearch:
+		return strings.Fields(`username password index-prefix sniffer sniffer-tls-enabled remote-read-clusters
+			tags-as-fields.all tags-as-fields.include tags-as-fields.config-file tags-as-fields.dot-replacement`)
+	case options.Cassandra:
+		return strings.Fields("keyspace port connections-per-host max-retry-attempts timeout reconnect-interval proto-version socket-keep-alive")
+	}
+	return nil
+}
+
+func addressOption(backend options.Family) string {
+	return map[options.Family]string{options.Elasticsearch: "server-urls", options.Cassandra: "servers", options.GRPC: "server"}[backend]
+}
+
+// refuse reports a value, without showing it if it came from a Secret.
+func (r *resolver) refuse(value options.Value, format string, args ...any) {
+	refuse(r.Report, value, format, args...)
+}
+
+func refuse(report *webhooks.Report, value options.Value, format string, args ...any) {
+	var shown any = value.Text
+	if value.Sensitive {
+		shown = webhooks.Hidden
+	}
+	report.Invalid(cmp.Or(value.Path, storagePath.Child("options", value.Option.Name)), shown, format, args...)
+}
+
+// missing reports whether an option is absent for certain, and has not been refused for its value.
+func (r *resolver) missing(name string) bool {
+	return !r.set.Has(name) && !r.env.Open && !refusedAlready(r.Report, name)
+}
+
+func refusedAlready(report *webhooks.Report, name string) bool {
+	return slices.ContainsFunc(report.Errors, func(err *field.Error) bool { return strings.HasSuffix(err.Field, "."+name) })
+}
