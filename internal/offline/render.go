@@ -2,12 +2,14 @@ package offline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/controllers/engine/plan"
 )
 
 // Children returns what the controller would create for a valid result, in the order of applying.
@@ -37,7 +39,7 @@ func (c *Checker) Render(ctx context.Context, results []*Result, emit func(*unst
 			return context.Cause(ctx)
 		}
 		if err != nil {
-			result.Errors = append(result.Errors, Finding{Line: result.Line, Message: "cannot be rendered from these files: " + err.Error()})
+			result.Errors = append(result.Errors, Finding{Line: result.Line, Message: whyNotRendered(err)})
 		}
 		for _, child := range children {
 			id := identity{child.GroupVersionKind().GroupKind(), child.GetNamespace(), child.GetName()}
@@ -54,4 +56,11 @@ func (c *Checker) Render(ctx context.Context, results []*Result, emit func(*unst
 		}
 	}
 	return nil
+}
+
+func whyNotRendered(err error) string {
+	if halt, ok := errors.AsType[*plan.Halt](err); ok && !halt.Stalled {
+		return "needs more than these files to be rendered: " + halt.Message
+	}
+	return "cannot be rendered: " + err.Error()
 }
