@@ -68,6 +68,8 @@ type Option struct {
 	Harmless string
 	// Credential keeps the value out of ConfigMaps and messages.
 	Credential bool
+	// Newer marks an option that came after Jaeger 1.65, the last release that jaeger-operator ran.
+	Newer bool
 }
 
 // Target lists the v2 keys that the option sets, or is empty.

@@ -73,6 +73,13 @@ func (o *Option) noting(note string) *Option {
 	return o
 }
 
+func newer(options ...*Option) []*Option {
+	for _, option := range options {
+		option.Newer = true
+	}
+	return options
+}
+
 func rows(options ...*Option) []*Option {
 	return options
 }

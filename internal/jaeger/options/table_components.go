@@ -23,7 +23,7 @@ func sharedOptions() []*Option {
 			ignored("metrics are always served at /metrics", "metrics-http-route"),
 			ignored("spec.storage.type picks the backend", "span-storage.type"),
 			ignored("health is always served on port 13133", "health-check-http-port", "collector.health-check-http-port", "query.health-check-http-port"),
-			ignored("the feature gates of Jaeger v1 do not carry over", "feature-gates"),
+			newer(ignored("the feature gates of Jaeger v1 do not carry over", "feature-gates")...),
 			refused("it holds v1 flags that Usher cannot see: move them into options", "config-file"),
 			rows(refusedUnless("admin.http.tls.enabled", "false", adminTLS)),
 			refused(adminTLS, "admin.http.tls.cert", "admin.http.tls.key", "admin.http.tls.client-ca", "admin.http.tls.min-version",
@@ -138,8 +138,7 @@ func prometheusOptions() []*Option {
 		copied("query.duration-unit", word("ms", "s"), "latency_unit"),
 		copied("query.normalize-calls", boolean, "normalize_calls"),
 		copied("query.normalize-duration", boolean, "normalize_duration"),
-		copied("query.extra-query-params", pairs, "extra_query_parameters"),
-	), clientTLS("tls"), ignored("Jaeger v2 reads only the metric names of the spanmetrics connector", "query.support-spanmetrics-connector"))
+	), newer(copied("query.extra-query-params", pairs, "extra_query_parameters")), clientTLS("tls"), ignored("Jaeger v2 reads only the metric names of the spanmetrics connector", "query.support-spanmetrics-connector"))
 }
 
 func agentOptions() []*Option {

@@ -7,23 +7,23 @@ var Indices = []string{"spans", "services", "dependencies", "sampling"}
 
 func storageOptions() []*Option {
 	const archiveAliases = "Jaeger 2.12 cannot name the archive's aliases and would write to the primary's: remove it to use the index jaeger-span-archive"
-	archive := rows(derived("enabled", boolean, ""))
+	enabled := func() []*Option { return rows(derived("enabled", boolean, "")) }
 	return slices.Concat(
 		section(Memory, "memory.", Primary, rows(copied("max-traces", count, "max_traces").noting("0 and the default mean 1000000, because v2 needs a bound"))),
 		section(Badger, "badger.", Primary, badger(), ignored("Badger repairs its log by itself", "truncate")),
-		section(Elasticsearch, "es.", Primary, elasticsearch(), elasticsearchIndices(), clientTLS("tls"), rows(
+		section(Elasticsearch, "es.", Primary, elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
 			copied("use-aliases", boolean, "use_aliases"),
 			copied("use-ilm", boolean, "use_ilm"),
 		)),
 		section(Elasticsearch, "", "", rows(derived("skip-dependencies", boolean).noting("SKIP_DEPENDENCIES of the rollover jobs"))),
-		section(Elasticsearch, "es-archive.", Archive, archive, elasticsearch(), elasticsearchIndices(), clientTLS("tls"), rows(
+		section(Elasticsearch, "es-archive.", Archive, enabled(), elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
 			refusedUnless("use-aliases", "false", archiveAliases),
 			refusedUnless("use-ilm", "false", archiveAliases),
 		)),
 		section(Cassandra, "cassandra.", Primary, cassandra(), cassandraIndex(), clientTLS("connection.tls")),
-		section(Cassandra, "cassandra-archive.", Archive, rows(derived("enabled", boolean, "")), cassandra(), clientTLS("connection.tls")),
+		section(Cassandra, "cassandra-archive.", Archive, enabled(), cassandra(), newer(cassandraIndex()...), clientTLS("connection.tls")),
 		section(GRPC, "grpc-storage.", Primary, remote(), clientTLS("tls")),
-		section(GRPC, "grpc-storage-archive.", Archive, rows(derived("enabled", boolean, "")), remote(), clientTLS("tls")),
+		newer(section(GRPC, "grpc-storage-archive.", Archive, enabled(), remote(), clientTLS("tls"))...),
 		section(GRPC, "grpc-storage-plugin.", "", refused(PluginsAreGone, "binary", "configuration-file", "log-level")),
 	)
 }
@@ -51,15 +51,7 @@ func elasticsearch() []*Option {
 		copied("username", text, "auth.basic.username"),
 		credential("password", "auth.basic.password"),
 		copied("password-file", File, "auth.basic.password_file"),
-		copied("password-reload-interval", period, "auth.basic.reload_interval"),
 		copied("token-file", File, "auth.bearer_token.file_path"),
-		copied("bearer-token-propagation", boolean, "auth.bearer_token.from_context"),
-		copied("bearer-token-reload-interval", period, "auth.bearer_token.reload_interval"),
-		copied("api-key-file", File, "auth.api_key.file_path"),
-		copied("api-key-allow-from-context", boolean, "auth.api_key.from_context"),
-		copied("api-key-reload-interval", period, "auth.api_key.reload_interval"),
-		copied("disable-health-check", boolean, "disable_health_check"),
-		copied("http-compression", boolean, "http_compression").noting("off by default, as in 1.65"),
 		copied("sniffer", boolean, "sniffing.enabled"),
 		copied("sniffer-tls-enabled", boolean, "sniffing.use_https"),
 		copied("timeout", period, "query_timeout"),
@@ -78,6 +70,19 @@ func elasticsearch() []*Option {
 		copied("tags-as-fields.include", text, "tags_as_fields.include"),
 		copied("tags-as-fields.config-file", File, "tags_as_fields.config_file"),
 		copied("tags-as-fields.dot-replacement", text, "tags_as_fields.dot_replacement"),
+	)
+}
+
+func elasticsearchNewer() []*Option {
+	return newer(
+		copied("password-reload-interval", period, "auth.basic.reload_interval"),
+		copied("bearer-token-propagation", boolean, "auth.bearer_token.from_context"),
+		copied("bearer-token-reload-interval", period, "auth.bearer_token.reload_interval"),
+		copied("api-key-file", File, "auth.api_key.file_path"),
+		copied("api-key-allow-from-context", boolean, "auth.api_key.from_context"),
+		copied("api-key-reload-interval", period, "auth.api_key.reload_interval"),
+		copied("disable-health-check", boolean, "disable_health_check"),
+		copied("http-compression", boolean, "http_compression").noting("off by default, as in 1.65"),
 	)
 }
 
