@@ -20,9 +20,14 @@ func decode(raw []byte, obj any, report *Report) bool {
 		report.Forbidden(field.NewPath("spec"), "the object has %d bytes and the limit is 1 MiB (%d bytes): make it smaller", size, MaxObjectBytes)
 		return false
 	}
+	if hasHugeNumber(raw) && reportQuantities(raw, obj, report) {
+		return false
+	}
 	unknown, err := strictjson.UnmarshalStrict(raw, obj, strictjson.DisallowUnknownFields)
 	if err != nil {
-		report.Add(decodeError(raw, obj, err))
+		if !reportQuantities(raw, obj, report) {
+			report.Add(decodeError(raw, obj, err))
+		}
 		return false
 	}
 	for _, err := range unknown {

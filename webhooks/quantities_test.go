@@ -1,0 +1,32 @@
+package webhooks
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+)
+
+func TestABadQuantityIsRefusedByField(t *testing.T) {
+	pod := func(quantity string) []byte {
+		return fmt.Appendf(nil, `{"metadata": {"uid": "1e999"}, "spec": {
+			"containers": [{"resources": {"limits": {"cpu": "1", "memory": %[1]s}}}],
+			"volumes": [{"emptyDir": {"sizeLimit": %[1]s}}]}}`, quantity)
+	}
+	g := NewWithT(t)
+	for _, bad := range []string{`"1GB"`, `""`, `true`, `"1e999999999"`, `"1E-999999999"`, `1e999`, `"` + strings.Repeat("9", 41) + `"`} {
+		var report Report
+		g.Expect(decode(pod(bad), &corev1.Pod{}, &report)).To(BeFalse(), bad)
+		g.Expect(report.Errors).To(ConsistOf(
+			HaveField("Field", "spec.containers[0].resources.limits.memory"),
+			HaveField("Field", "spec.volumes[0].emptyDir.sizeLimit"),
+		), bad)
+	}
+	for _, good := range []string{`"1Gi"`, `"128e6"`, `"1Ei"`, `0.5`, `null`} {
+		var report Report
+		g.Expect(decode(pod(good), &corev1.Pod{}, &report)).To(BeTrue(), good)
+		g.Expect(report.Errors).To(BeEmpty())
+	}
+}
