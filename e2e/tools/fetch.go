@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 )
 
 func (s source) download(ctx context.Context, program string) (string, error) {
@@ -56,7 +57,9 @@ func readPin(module string) ([]byte, error) {
 	return pin, nil
 }
 
-// Usher returns $USHER_BIN if that is set, and otherwise builds the checkout.
+var usherIsBuilt atomic.Bool
+
+// Usher returns $USHER_BIN if that is set, and otherwise builds the checkout, once in a process.
 func Usher(ctx context.Context) (string, error) {
 	if path := os.Getenv("USHER_BIN"); path != "" {
 		return filepath.Abs(path)
@@ -67,7 +70,12 @@ func Usher(ctx context.Context) (string, error) {
 	}
 	path := filepath.Join(root, "bin", "e2e", "usher")
 	return path, locked(ctx, path+".lock", func() error {
-		return runWithProgress("building usher", goCommand(ctx, root, "build", "-v", "-ldflags=-s -w", "-o", path, "."))
+		if usherIsBuilt.Load() {
+			return nil
+		}
+		err := runWithProgress("building usher", goCommand(ctx, root, "build", "-v", "-ldflags=-s -w", "-o", path, "."))
+		usherIsBuilt.Store(err == nil)
+		return err
 	})
 }
 

@@ -1,0 +1,103 @@
+package jaeger_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/usher-operator/usher/e2e/harness"
+	"github.com/usher-operator/usher/e2e/tools"
+)
+
+// onOpenSearch is the storage block for a namespace that has a gateway.
+const onOpenSearch = `
+  storage:
+    type: opensearch
+    options:
+      es.server-urls: http://opensearch:9200
+      es.index-prefix: NAMESPACE
+      es.num-shards: 1
+      es.num-replicas: 0`
+
+// gateway is a namespace's way to the shared OpenSearch. It adds the two things
+// that the server cannot do: ask for a login, and hold indices that are days old.
+type gateway struct {
+	t *testing.T
+
+	mu             sync.Mutex
+	user, password string
+	// backdates holds pairs of an index's real creation date and the one to report.
+	backdates []string
+}
+
+func newGateway(t *testing.T, ns *harness.Namespace) *gateway {
+	t.Helper()
+	harness.Tool(t, tools.OpenSearch)
+	NewWithT(t).Expect(startStore()).To(Succeed())
+
+	gw := &gateway{t: t}
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: store.Address})
+	proxy.ModifyResponse = gw.backdate
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		user, password, _ := r.BasicAuth()
+		gw.mu.Lock()
+		known := user == gw.user && password == gw.password
+		gw.mu.Unlock()
+		if !known {
+			http.Error(w, fmt.Sprintf("wrong login %q, %q", user, password), http.StatusUnauthorized)
+			return
+		}
+		r.Header.Del("Accept-Encoding")
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	ns.Serve("opensearch:9200", server.Listener.Addr().String())
+	return gw
+}
+
+func (gw *gateway) requireLogin(user, password string) {
+	gw.mu.Lock()
+	defer gw.mu.Unlock()
+	gw.user, gw.password = user, password
+}
+
+// createIndex makes an empty index that seems to be some days old. The tools judge an index by its creation date.
+func (gw *gateway) createIndex(name string, days int, aliases ...string) {
+	gw.t.Helper()
+	g, ctx := NewWithT(gw.t), gw.t.Context()
+	g.Expect(store.Call(ctx, http.MethodPut, "/"+name, `{"settings": {"number_of_shards": 1}}`, nil)).To(Succeed())
+	for _, alias := range aliases {
+		g.Expect(store.Call(ctx, http.MethodPut, "/"+name+"/_alias/"+alias, "", nil)).To(Succeed())
+	}
+	var indices map[string]struct{ Settings map[string]string }
+	g.Expect(store.Call(ctx, http.MethodGet, "/"+name+"/_settings/index.creation_date?flat_settings=true", "", &indices)).To(Succeed())
+	created := indices[name].Settings["index.creation_date"]
+	g.Expect(created).NotTo(BeEmpty())
+
+	gw.mu.Lock()
+	defer gw.mu.Unlock()
+	gw.backdates = append(gw.backdates, strconv.Quote(created), fmt.Sprintf(`"%d"`, time.Now().AddDate(0, 0, -days).UnixMilli()))
+}
+
+// backdate swaps dates of equal length, so Content-Length stays true.
+func (gw *gateway) backdate(response *http.Response) error {
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	gw.mu.Lock()
+	defer gw.mu.Unlock()
+	response.Body = io.NopCloser(bytes.NewBufferString(strings.NewReplacer(gw.backdates...).Replace(string(body))))
+	return err
+}
