@@ -16,6 +16,8 @@ func ValidateHost(host string, path *field.Path) field.ErrorList {
 		return field.ErrorList{field.Invalid(path, host, "must be a DNS name, not an IP address")}
 	case len(host) > validation.DNS1123SubdomainMaxLength || len(validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*."))) > 0:
 		return field.ErrorList{field.Invalid(path, host, "must be a lower-case DNS name with no scheme, port or path, such as app.example.com")}
+	case slices.ContainsFunc(strings.Split(host, "."), func(label string) bool { return len(label) > validation.DNS1123LabelMaxLength }):
+		return field.ErrorList{field.Invalid(path, host, "each part of a DNS name has at most 63 characters")}
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func validateActions(exec *corev1.ExecAction, get *corev1.HTTPGetAction, socket 
 	}
 	if get != nil {
 		at := path.Child("httpGet")
-		errs = slices.Concat(errs, validatePort(get.Port, at.Child("port")), oneOf(get.Scheme, at.Child("scheme"), "", corev1.URISchemeHTTP, corev1.URISchemeHTTPS))
+		errs = append(errs, slices.Concat(validatePort(get.Port, at.Child("port")), oneOf(get.Scheme, at.Child("scheme"), "", corev1.URISchemeHTTP, corev1.URISchemeHTTPS))...)
 		for i, header := range get.HTTPHeaders {
 			errs = append(errs, invalid(at.Child("httpHeaders").Index(i).Child("name"), header.Name, validation.IsHTTPHeaderName(header.Name))...)
 		}

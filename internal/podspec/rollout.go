@@ -24,7 +24,7 @@ func ValidateStrategy(strategy *appsv1.DeploymentStrategy, path *field.Path) fie
 	}
 	surge, surgeErrs := amount(rolling.MaxSurge, at.Child("maxSurge"))
 	unavailable, unavailableErrs := amount(rolling.MaxUnavailable, at.Child("maxUnavailable"))
-	errs = slices.Concat(errs, surgeErrs, unavailableErrs)
+	errs = append(errs, slices.Concat(surgeErrs, unavailableErrs)...)
 	switch {
 	case len(errs) > 0:
 	case surge == 0 && unavailable == 0:

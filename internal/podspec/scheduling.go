@@ -15,11 +15,11 @@ func ValidateTolerations(tolerations []corev1.Toleration, path *field.Path) fiel
 	var errs field.ErrorList
 	for i, toleration := range tolerations {
 		at := path.Index(i)
-		errs = slices.Concat(errs,
+		errs = append(errs, slices.Concat(
 			oneOf(toleration.Operator, at.Child("operator"), "", corev1.TolerationOpEqual, corev1.TolerationOpExists),
 			oneOf(toleration.Effect, at.Child("effect"), "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute),
 			invalid(at.Child("value"), toleration.Value, validation.IsValidLabelValue(toleration.Value)),
-		)
+		)...)
 		exists := toleration.Operator == corev1.TolerationOpExists
 		if toleration.Key != "" {
 			errs = append(errs, invalid(at.Child("key"), toleration.Key, validation.IsQualifiedName(toleration.Key))...)
@@ -72,7 +72,7 @@ func validateNodeAffinity(affinity *corev1.NodeAffinity, path *field.Path) field
 	}
 	for i, term := range affinity.PreferredDuringSchedulingIgnoredDuringExecution {
 		at := path.Child(preferredTerms).Index(i)
-		errs = slices.Concat(errs, ValidateRange(&term.Weight, 1, 100, at.Child("weight")), validateNodeTerm(term.Preference, at.Child("preference")))
+		errs = append(errs, slices.Concat(ValidateRange(&term.Weight, 1, 100, at.Child("weight")), validateNodeTerm(term.Preference, at.Child("preference")))...)
 	}
 	return errs
 }
@@ -84,10 +84,10 @@ func validateNodeTerm(term corev1.NodeSelectorTerm, path *field.Path) field.Erro
 	}
 	for i, match := range term.MatchFields {
 		at := path.Child("matchFields").Index(i)
-		errs = slices.Concat(errs,
+		errs = append(errs, slices.Concat(
 			oneOf(match.Key, at.Child("key"), "metadata.name"),
 			oneOf(match.Operator, at.Child("operator"), corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn),
-		)
+		)...)
 		if len(match.Values) != 1 {
 			errs = append(errs, field.Required(at.Child("values"), "give exactly one node name"))
 		} else {
@@ -136,7 +136,7 @@ func validatePodTerms(hard []corev1.PodAffinityTerm, soft []corev1.WeightedPodAf
 	}
 	for i, term := range soft {
 		at := path.Child(preferredTerms).Index(i)
-		errs = slices.Concat(errs, ValidateRange(&term.Weight, 1, 100, at.Child("weight")), validatePodTerm(term.PodAffinityTerm, at.Child("podAffinityTerm")))
+		errs = append(errs, slices.Concat(ValidateRange(&term.Weight, 1, 100, at.Child("weight")), validatePodTerm(term.PodAffinityTerm, at.Child("podAffinityTerm")))...)
 	}
 	return errs
 }

@@ -79,14 +79,14 @@ func validateProjected(projected *corev1.ProjectedVolumeSource, path *field.Path
 		case setFields(source) > 1:
 			errs = append(errs, field.Forbidden(at, "each entry has one source: check the dashes and the indentation"))
 		case source.Secret != nil:
-			errs = slices.Concat(errs, RequireName(source.Secret.Name, at.Child("secret", "name")), validateItems(source.Secret.Items, at.Child("secret")))
+			errs = append(errs, slices.Concat(RequireName(source.Secret.Name, at.Child("secret", "name")), validateItems(source.Secret.Items, at.Child("secret")))...)
 		case source.ConfigMap != nil:
-			errs = slices.Concat(errs, RequireName(source.ConfigMap.Name, at.Child("configMap", "name")), validateItems(source.ConfigMap.Items, at.Child("configMap")))
+			errs = append(errs, slices.Concat(RequireName(source.ConfigMap.Name, at.Child("configMap", "name")), validateItems(source.ConfigMap.Items, at.Child("configMap")))...)
 		case source.DownwardAPI != nil:
 			errs = append(errs, validateDownward(source.DownwardAPI.Items, at.Child("downwardAPI"))...)
 		case source.ServiceAccountToken != nil:
 			token, at := source.ServiceAccountToken, at.Child("serviceAccountToken")
-			errs = slices.Concat(errs, validateFile(token.Path, at.Child("path")), ValidateRange(token.ExpirationSeconds, 600, 1<<32, at.Child("expirationSeconds")))
+			errs = append(errs, slices.Concat(validateFile(token.Path, at.Child("path")), ValidateRange(token.ExpirationSeconds, 600, 1<<32, at.Child("expirationSeconds")))...)
 		}
 	}
 	return errs
@@ -128,7 +128,7 @@ func validateItems(items []corev1.KeyToPath, path *field.Path) field.ErrorList {
 	var errs field.ErrorList
 	for i, item := range items {
 		at := path.Child("items").Index(i)
-		errs = slices.Concat(errs, required(item.Key, at.Child("key")), validateFile(item.Path, at.Child("path")), validateMode(item.Mode, at.Child("mode")))
+		errs = append(errs, slices.Concat(required(item.Key, at.Child("key")), validateFile(item.Path, at.Child("path")), validateMode(item.Mode, at.Child("mode")))...)
 	}
 	return errs
 }

@@ -2,7 +2,6 @@ package jaeger
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -74,19 +73,19 @@ func (r *resolver) checkFile(value options.Value) {
 	case found && keyed && !provided && value.Option.Type != options.Directory:
 		r.refuse(value, "volume %q has no such file: name one of its keys or items below %s", mounted.Volume.Name, mounted.Mount.MountPath)
 	case found, r.process.CustomImage, slices.ContainsFunc(suppliedElsewhere, within):
-	case r.settings.OpenShift && (within(settings.TrustedCADir) || within(settings.ServiceCADir)):
+	case r.settings.OpenShift && (within(settings.TrustedCADir) || within(settings.ServiceCADir) || r.process.Receives() && within(settings.ServingCertDir)):
 	default:
 		r.refuse(value, "no volume is mounted there, so Jaeger would exit: add one to volumes and volumeMounts, in spec or in %s", r.process.Place.Path())
 	}
 }
 
 func (r *resolver) checkListeners() {
-	taken := map[string]settings.Listener{}
+	taken := map[corev1.ContainerPort]settings.Listener{}
 	if r.process.Queries() && r.settings.Proxy != nil {
-		taken[fmt.Sprint(corev1.ProtocolTCP, settings.ProxyPort)] = settings.Listener{Name: "OAuth proxy"}
+		taken[corev1.ContainerPort{Protocol: corev1.ProtocolTCP, ContainerPort: settings.ProxyPort}] = settings.Listener{Name: "OAuth proxy"}
 	}
 	for _, listener := range r.process.Listeners() {
-		socket := fmt.Sprint(listener.Protocol, listener.Port)
+		socket := corev1.ContainerPort{Protocol: listener.Protocol, ContainerPort: listener.Port}
 		if other, clash := taken[socket]; clash {
 			if _, moved := r.set[listener.Option]; !moved {
 				listener, other = other, listener

@@ -15,6 +15,9 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
+// maxEnvironment is Linux's usual limit on the variables of a process.
+const maxEnvironment = 2 << 20
+
 // resolver settles the options of one process.
 type resolver struct {
 	*webhooks.Report
@@ -87,7 +90,7 @@ func (r *resolver) environment(sources settings.Sources) options.Environment {
 		}
 	}
 	own := r.process.Place.Component(r.spec).Env
-	firstOwn := len(r.process.Pod.Env) - len(own)
+	firstOwn, size := len(r.process.Pod.Env)-len(own), 0
 	for i, given := range r.process.Pod.Env {
 		source, key, _ := settings.KeyOf(given)
 		data, known := sources[source]
@@ -100,6 +103,10 @@ func (r *resolver) environment(sources settings.Sources) options.Environment {
 		}
 		if variable.Path = specPath.Child("env").Key(given.Name); i >= firstOwn {
 			variable.Path = r.process.Place.Path().Child("env").Key(given.Name)
+		}
+		if size += len(variable.Value); len(variable.Value) > options.MaxVariable || size > maxEnvironment {
+			r.Invalid(variable.Path, webhooks.Hidden, "no process starts with a variable above 128 KiB, or with 2 MiB of them: make it shorter")
+			break
 		}
 		env.Variables[given.Name] = variable
 	}

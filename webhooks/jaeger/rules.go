@@ -152,7 +152,6 @@ func (a *admission) freeForm(block jaegerv1.FreeForm, path *field.Path) map[stri
 	tree, err := options.Decode(block.Raw)
 	if err != nil {
 		a.Invalid(path, webhooks.Hidden, "%v", err)
-		return nil
 	}
 	return tree
 }

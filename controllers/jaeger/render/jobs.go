@@ -137,7 +137,7 @@ func (r *renderer) borrowMount(pod jobPod, file string) {
 	if mounted, found := settings.MountOf(&r.Writer().Pod, file); found && !has {
 		name := fmt.Sprintf("%sfile-%d", settings.VolumePrefix, len(pod.Spec.Volumes))
 		mounted.Volume.Name, mounted.Mount.Name = name, name
-		pod.addVolume(mounted.Volume)
+		pod.addVolumes(mounted.Volume)
 		pod.main.VolumeMounts = append(pod.main.VolumeMounts, mounted.Mount)
 	}
 }

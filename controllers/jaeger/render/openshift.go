@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
@@ -69,7 +70,8 @@ func (r *renderer) mountCABundles(pod *pod, container *corev1.Container) {
 
 func (r *renderer) addOpenShiftFiles(pod *pod, process *settings.Process) {
 	r.mountCABundles(pod, &pod.main)
-	if settings.Within(process.Options.Text("collector.grpc.tls.cert"), settings.ServingCertDir) {
+	serving := func(value options.Value) bool { return settings.Within(value.Text, settings.ServingCertDir) }
+	if r.OpenShift && process.Receives() && slices.ContainsFunc(process.Options.Sorted(), serving) {
 		pod.mount("serving-cert", settings.ServingCertDir, secretSource(r.collectorCertificate()))
 	}
 }
@@ -108,9 +110,7 @@ func (r *renderer) addProxy(pod *pod, process *settings.Process) {
 	container.Args = r.proxyArgs(process)
 	container.Ports = []corev1.ContainerPort{{Name: "public", ContainerPort: settings.ProxyPort, Protocol: corev1.ProtocolTCP}}
 	container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(settings.ProxyPort)}}, PeriodSeconds: 5}
-	for _, volume := range r.Proxy.Container.Volumes {
-		pod.addVolume(volume)
-	}
+	pod.addVolumes(r.Proxy.Container.Volumes...)
 	pod.mountIn(&container, "proxy-cert", proxyCertDir, secretSource(r.proxyCertificate()))
 	pod.mountIn(&container, "proxy-cookie", proxyCookieDir, secretSource(CookieSecretName(r.Names)))
 	r.mountCABundles(pod, &container)

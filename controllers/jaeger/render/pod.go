@@ -90,13 +90,20 @@ func (p *pod) mountIn(container *corev1.Container, name, directory string, sourc
 		return
 	}
 	name = settings.VolumePrefix + name
-	p.addVolume(corev1.Volume{Name: name, VolumeSource: source})
+	p.addVolumes(corev1.Volume{Name: name, VolumeSource: source})
 	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: directory, ReadOnly: source.EmptyDir == nil})
 }
 
-func (p *pod) addVolume(volume corev1.Volume) {
-	if !slices.ContainsFunc(p.Spec.Volumes, func(other corev1.Volume) bool { return other.Name == volume.Name }) {
-		p.Spec.Volumes = append(p.Spec.Volumes, volume)
+// addVolumes skips the names that the pod already has.
+func (p *pod) addVolumes(volumes ...corev1.Volume) {
+	taken := map[string]bool{}
+	for _, volume := range p.Spec.Volumes {
+		taken[volume.Name] = true
+	}
+	for _, volume := range volumes {
+		if !taken[volume.Name] {
+			p.Spec.Volumes = append(p.Spec.Volumes, volume)
+		}
 	}
 }
 

@@ -34,12 +34,9 @@ func (b *builder) addProcessors() []string {
 		add("adaptive_sampling", Tree{})
 	}
 	batch := Tree{}
-	if size, queued := b.queueSize(); queued && size < defaultBatchSize {
-		batch = Tree{"send_batch_size": size}
-	}
 	if size, queued := b.queueSize(); queued {
 		// The queue refuses a batch that is larger than itself.
-		batch["send_batch_max_size"] = size
+		batch = Tree{"send_batch_size": min(size, defaultBatchSize), "send_batch_max_size": size}
 	}
 	add("batch", batch)
 	return order

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -73,5 +74,6 @@ func tagValue(text string) string {
 	if !opened || !closed || !options.IsVariableName(name) || strings.ContainsAny(fallback, "${}") {
 		return escape(text)
 	}
-	return "${env:" + name + ":-" + fallback + "}" + asText
+	// Jaeger v2 does not start if the value comes out empty.
+	return "${env:" + name + ":-" + cmp.Or(fallback, "undefined") + "}" + asText
 }

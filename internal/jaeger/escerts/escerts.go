@@ -29,13 +29,19 @@ func NewAuthority() (Secret, error) {
 	template := newTemplate("openshift-cluster-logging-signer")
 	template.IsCA, template.KeyUsage, template.ExtKeyUsage = true, x509.KeyUsageCertSign|x509.KeyUsageCRLSign, nil
 	cert, key, err := sign(template, nil)
-	return Secret{"ca": cert, "ca-key": key}, err
+	if err != nil {
+		return nil, err
+	}
+	return Secret{"ca": cert, "ca-key": key}, nil
 }
 
 // Client issues Jaeger's own certificate.
 func Client(authority Secret) (Secret, error) {
 	cert, key, err := sign(newTemplate("user.jaeger"), authority)
-	return Secret{"ca": authority["ca"], "cert": cert, "key": key}, err
+	if err != nil {
+		return nil, err
+	}
+	return Secret{"ca": authority["ca"], "cert": cert, "key": key}, nil
 }
 
 // Nodes issues the certificates for the cluster's transport port, HTTP port and administrator.

@@ -58,7 +58,7 @@ func (e Environment) Expand(text string) Variable {
 		default:
 			write("$(" + name + ")")
 		}
-		if text = rest; known.Len() > maxExpanded {
+		if text = rest; known.Len() > MaxVariable || pending.Len() > 2*MaxVariable {
 			break
 		}
 	}
@@ -69,9 +69,9 @@ func (e Environment) Expand(text string) Variable {
 	return result
 }
 
-// maxExpanded stops variables that refer to each other from growing without bound.
-// It is the longest argument or variable with which Linux starts a process.
-const maxExpanded = 128 << 10
+// MaxVariable is the longest argument or variable with which Linux starts a process.
+// Expand stops soon after it, so that variables that refer to each other cannot grow without bound.
+const MaxVariable = 128 << 10
 
 // IsVariableName reports whether a v2 configuration can refer to a variable of this name.
 func IsVariableName(name string) bool {
@@ -101,6 +101,10 @@ func (s Shape) Resolve(place Place, written Set, env Environment) (Set, []Use) {
 		expanded := env.Expand(value.Text)
 		if !expanded.Unknown && !value.Sensitive && expanded.Value == value.Text && strings.Contains(value.Text, "$(") {
 			problems = append(problems, Use{Field: value.Path.String(), Fate: Mapped, Reason: "no env, envFrom or Secret defines the variable in $(...), so it stays text"})
+		}
+		if len(expanded.Value) > MaxVariable {
+			problems = append(problems, Use{Field: value.Path.String(), Fate: Refused, Reason: "expands to more than 128 KiB: make it shorter"})
+			continue
 		}
 		value.Text, value.Sensitive = expanded.Value, value.Sensitive || expanded.Sensitive
 		settle(value, "", expanded.Unknown)

@@ -31,7 +31,10 @@ func Decode(raw []byte) (map[string]any, error) {
 		return nil, errors.New("must be a map of names to values")
 	}
 	keys := 0
-	return tree, measure(tree, 1, &keys)
+	if err := measure(tree, 1, &keys); err != nil {
+		return nil, err
+	}
+	return tree, nil
 }
 
 func measure(node any, depth int, keys *int) error {

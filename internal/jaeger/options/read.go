@@ -139,7 +139,7 @@ func (r *reader) misplaced(option *Option) Use {
 		return Use{Fate: Ignored, Reason: fmt.Sprintf("spec.storage.type is %s", r.shape.Storage)}
 	case home == "":
 		return Use{Fate: Ignored, Reason: "no component of this Jaeger reads it"}
-	case option.Family == Shared, option.Family == r.shape.Backend():
+	case option.Family == Shared, option.Family.isBackend():
 		return Use{Fate: Ignored, Reason: "nothing reads it here: move it to " + home}
 	}
 	return Use{Fate: Refused, Reason: "nothing reads it here: move it to " + home, Shown: option.Name}

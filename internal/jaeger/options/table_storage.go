@@ -12,6 +12,7 @@ func storageOptions() []*Option {
 		section(Memory, "memory.", Primary, rows(copied("max-traces", count, "max_traces").noting("0 and the default mean 1000000, because v2 needs a bound"))),
 		section(Badger, "badger.", Primary, badger(), ignored("Badger repairs its log by itself", "truncate")),
 		section(Elasticsearch, "es.", Primary, elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
+			copied("max-span-age", interval, "max_span_age"),
 			copied("use-aliases", boolean, "use_aliases"),
 			copied("use-ilm", boolean, "use_ilm"),
 		)),
@@ -19,7 +20,7 @@ func storageOptions() []*Option {
 		section(Elasticsearch, "es-archive.", Archive, enabled(), elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
 			refusedUnless("use-aliases", "false", archiveAliases),
 			refusedUnless("use-ilm", "false", archiveAliases),
-		)),
+		), ignored("an archived trace is found at any age", "max-span-age")),
 		section(Cassandra, "cassandra.", Primary, cassandra(), cassandraIndex(), clientTLS("connection.tls")),
 		section(Cassandra, "cassandra-archive.", Archive, enabled(), cassandra(), newer(cassandraIndex()...), clientTLS("connection.tls")),
 		section(GRPC, "grpc-storage.", Primary, remote(), clientTLS("tls")),
@@ -55,7 +56,6 @@ func elasticsearch() []*Option {
 		copied("sniffer", boolean, "sniffing.enabled"),
 		copied("sniffer-tls-enabled", boolean, "sniffing.use_https"),
 		copied("timeout", period, "query_timeout"),
-		copied("max-span-age", interval, "max_span_age"),
 		copied("service-cache-ttl", period, "service_cache_ttl"),
 		copied("adaptive-sampling.lookback", period, "adaptive_sampling_lookback"),
 		copied("version", searchVersion, "version"),

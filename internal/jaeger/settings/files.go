@@ -19,12 +19,12 @@ const (
 	SamplingFile   = OwnDirectory + "/sampling/sampling.json"
 	UIFile         = OwnDirectory + "/ui/ui.json"
 	ScratchDir     = OwnDirectory + "/scratch"
-	ServingCertDir = OwnDirectory + "/serving-cert"
 	ClusterCertDir = OwnDirectory + "/elasticsearch"
 
-	// These two are where jaeger-operator put OpenShift's CA bundles, and users' options point there.
-	TrustedCADir = "/etc/pki/ca-trust/extracted/pem"
-	ServiceCADir = "/etc/pki/ca-trust/source/service-ca"
+	// These are where jaeger-operator put OpenShift's certificates, and users' options point there.
+	ServingCertDir = "/etc/tls-config"
+	TrustedCADir   = "/etc/pki/ca-trust/extracted/pem"
+	ServiceCADir   = "/etc/pki/ca-trust/source/service-ca"
 )
 
 // Within reports whether file is directory or lies below it.

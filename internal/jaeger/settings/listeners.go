@@ -35,6 +35,8 @@ const (
 	HealthPath = "/status"
 	// ProxyPort is where the OAuth proxy listens, in the same pod as the UI.
 	ProxyPort = 8443
+
+	mostListeners = 13
 )
 
 // Listener is one server of a process.
@@ -58,7 +60,7 @@ func (l Listener) Endpoint() string {
 
 // Listeners lists the servers of the process, at the addresses that its options give them.
 func (p *Process) Listeners() []Listener {
-	var all []Listener
+	all := make([]Listener, 0, mostListeners)
 	add := func(name string, port int32, block options.Block, option, tlsPrefix string) {
 		listener := Listener{Name: name, Protocol: corev1.ProtocolTCP, Standard: port, Block: block, Option: option, TLSPrefix: tlsPrefix}
 		if option != "" {

@@ -1,0 +1,53 @@
+package jaeger
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/controllers/jaeger/render"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/webhooks"
+	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
+)
+
+func admit(t *testing.T, parts ...string) (*jaegerv1.Jaeger, render.Facts) {
+	t.Helper()
+	admission := webhooks.New[*jaegerv1.Jaeger, settings.Settings](jaegerv1.JaegerKind, jaegerrules.NewRules())
+	obj, admitted, report := admission.Admit([]byte(manifest(t, parts...)), platform.Facts{})
+	NewWithT(t).Expect(report.Errors).To(BeEmpty())
+	return obj, render.Facts{Settings: admitted}
+}
+
+func TestStatusShowsTheRetentionInForce(t *testing.T) {
+	for name, tc := range map[string]struct {
+		parts             []string
+		limit, searchable string
+	}{
+		"memory":                             {[]string{`{storage: {options: {memory.max-traces: 5}}}`}, "5 traces", ""},
+		"Badger":                             {[]string{`{storage: {type: badger}}`}, "3d", ""},
+		"Cassandra":                          {[]string{cassandra}, "2d", ""},
+		"the cleaner":                        {[]string{search}, "7d", ""},
+		"no cleaner":                         {[]string{search, `{storage: {esIndexCleaner: {enabled: false}}}`}, "", ""},
+		"a cleaner that matches no indices":  {[]string{search, `{collector: {options: {es.use-aliases: true}}}`}, "", ""},
+		"rollover":                           {[]string{search, aliases, `{storage: {esRollover: {readTTL: 120h}}}`}, "7d", "5d"},
+		"rollover with the tool's own reach": {[]string{search, aliases}, "7d", "since midnight"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			obj, facts := admit(t, tc.parts...)
+			summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Ready, Applied: true, Facts: &facts})
+			NewWithT(t).Expect(obj.Status).To(And(HaveField("Phase", jaegerv1.PhaseRunning), HaveField("Version", "2.12.0"),
+				HaveField("Retention.Limit", tc.limit), HaveField("Retention.Searchable", tc.searchable)))
+		})
+	}
+}
+
+func TestStatusKeepsTheOldVersionUntilTheChildrenAreApplied(t *testing.T) {
+	obj, facts := admit(t, search)
+	obj.Status.Version = "1.65.0"
+	summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Stalled, Facts: &facts})
+	NewWithT(t).Expect(obj.Status).To(And(HaveField("Phase", jaegerv1.PhaseFailed), HaveField("Version", "1.65.0")))
+}

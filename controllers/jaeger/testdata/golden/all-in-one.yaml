@@ -1,0 +1,449 @@
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-account
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev
+    app.kubernetes.io/part-of: jaeger
+  name: dev
+  namespace: default
+---
+apiVersion: v1
+data:
+  all-in-one.yaml: |
+    extensions:
+      healthcheckv2:
+        http:
+          endpoint: 0.0.0.0:13133
+        use_v2: true
+      jaeger_query:
+        enable_tracing: false
+        grpc:
+          endpoint: 0.0.0.0:16685
+        http:
+          endpoint: 0.0.0.0:16686
+        storage:
+          traces: primary
+      jaeger_storage:
+        backends:
+          primary:
+            memory:
+              max_traces: 100000
+      remote_sampling:
+        file:
+          path: /etc/usher/sampling/sampling.json
+        grpc:
+          endpoint: 0.0.0.0:5779
+        http:
+          endpoint: 0.0.0.0:5778
+    receivers:
+      jaeger:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:14250
+          thrift_binary:
+            endpoint: 0.0.0.0:6832
+          thrift_compact:
+            endpoint: 0.0.0.0:6831
+          thrift_http:
+            endpoint: 0.0.0.0:14268
+      otlp:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:4317
+          http:
+            endpoint: 0.0.0.0:4318
+      zipkin:
+        endpoint: 0.0.0.0:9411
+    processors:
+      batch: {}
+    exporters:
+      jaeger_storage_exporter:
+        trace_storage: primary
+    service:
+      extensions:
+        - healthcheckv2
+        - jaeger_query
+        - jaeger_storage
+        - remote_sampling
+      pipelines:
+        traces:
+          receivers:
+            - jaeger
+            - otlp
+            - zipkin
+          processors:
+            - batch
+          exporters:
+            - jaeger_storage_exporter
+      telemetry:
+        logs:
+          encoding: json
+        metrics:
+          level: detailed
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 14269
+kind: ConfigMap
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: v2-configuration
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev-v2-configuration
+    app.kubernetes.io/part-of: jaeger
+  name: dev-v2-configuration
+  namespace: default
+---
+apiVersion: v1
+data:
+  sampling: '{"default_strategy":{"param":1,"type":"probabilistic"}}'
+kind: ConfigMap
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: sampling-configuration
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev-sampling-configuration
+    app.kubernetes.io/part-of: jaeger
+  name: dev-sampling-configuration
+  namespace: default
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: all-in-one
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev
+    app.kubernetes.io/part-of: jaeger
+  name: dev
+  namespace: default
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: jaeger
+      app.kubernetes.io/component: all-in-one
+      app.kubernetes.io/instance: dev
+      app.kubernetes.io/managed-by: jaeger-operator
+      app.kubernetes.io/name: dev
+      app.kubernetes.io/part-of: jaeger
+  strategy:
+    type: Recreate
+  template:
+    metadata:
+      annotations:
+        linkerd.io/inject: disabled
+        prometheus.io/port: "14269"
+        prometheus.io/scrape: "true"
+        sidecar.istio.io/inject: "false"
+        usher.dev/config-hash: 1042b3a0ae5369e5
+      labels:
+        app: jaeger
+        app.kubernetes.io/component: all-in-one
+        app.kubernetes.io/instance: dev
+        app.kubernetes.io/managed-by: jaeger-operator
+        app.kubernetes.io/name: dev
+        app.kubernetes.io/part-of: jaeger
+    spec:
+      containers:
+      - args:
+        - --config=/etc/usher/config/config.yaml
+        image: quay.io/jaegertracing/jaeger:2.12.0
+        livenessProbe:
+          failureThreshold: 5
+          httpGet:
+            path: /status
+            port: 13133
+          initialDelaySeconds: 5
+          periodSeconds: 15
+        name: jaeger
+        ports:
+        - containerPort: 9411
+          name: zipkin
+          protocol: TCP
+        - containerPort: 14250
+          name: grpc
+          protocol: TCP
+        - containerPort: 14268
+          name: c-binary-trft
+          protocol: TCP
+        - containerPort: 5779
+          name: grpc-sampling
+          protocol: TCP
+        - containerPort: 4317
+          name: grpc-otlp
+          protocol: TCP
+        - containerPort: 4318
+          name: http-otlp
+          protocol: TCP
+        - containerPort: 5778
+          name: config-rest
+          protocol: TCP
+        - containerPort: 6831
+          name: jg-compact-trft
+          protocol: UDP
+        - containerPort: 6832
+          name: jg-binary-trft
+          protocol: UDP
+        - containerPort: 16686
+          name: query
+          protocol: TCP
+        - containerPort: 16685
+          name: grpc-query
+          protocol: TCP
+        - containerPort: 14269
+          name: admin-http
+          protocol: TCP
+        - containerPort: 13133
+          name: health
+          protocol: TCP
+        readinessProbe:
+          httpGet:
+            path: /status
+            port: 13133
+          initialDelaySeconds: 1
+          periodSeconds: 5
+        resources: {}
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/usher/config
+          name: usher-config
+          readOnly: true
+        - mountPath: /etc/usher/sampling
+          name: usher-sampling
+          readOnly: true
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: dev
+      volumes:
+      - configMap:
+          items:
+          - key: all-in-one.yaml
+            path: config.yaml
+          name: dev-v2-configuration
+        name: usher-config
+      - configMap:
+          items:
+          - key: sampling
+            path: sampling.json
+          name: dev-sampling-configuration
+        name: usher-sampling
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-collector
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev-collector
+    app.kubernetes.io/part-of: jaeger
+  name: dev-collector
+  namespace: default
+spec:
+  ports:
+  - name: http-zipkin
+    port: 9411
+    protocol: TCP
+    targetPort: 9411
+  - name: grpc-jaeger
+    port: 14250
+    protocol: TCP
+    targetPort: 14250
+  - name: http-c-binary-trft
+    port: 14268
+    protocol: TCP
+    targetPort: 14268
+  - name: grpc-otlp
+    port: 4317
+    protocol: TCP
+    targetPort: 4317
+  - name: http-otlp
+    port: 4318
+    protocol: TCP
+    targetPort: 4318
+  - name: http-sampling
+    port: 5778
+    protocol: TCP
+    targetPort: 5778
+  - name: grpc-sampling
+    port: 5779
+    protocol: TCP
+    targetPort: 5779
+  - name: http-c-tchan-trft
+    port: 14267
+    protocol: TCP
+    targetPort: 14267
+  - name: admin-http
+    port: 14269
+    protocol: TCP
+    targetPort: 14269
+  selector:
+    app: jaeger
+    app.kubernetes.io/component: all-in-one
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev
+    app.kubernetes.io/part-of: jaeger
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    prometheus.io/scrape: "false"
+    service.beta.openshift.io/serving-cert-secret-name: dev-collector-headless-tls
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-collector
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev-collector
+    app.kubernetes.io/part-of: jaeger
+  name: dev-collector-headless
+  namespace: default
+spec:
+  clusterIP: None
+  ports:
+  - name: http-zipkin
+    port: 9411
+    protocol: TCP
+    targetPort: 9411
+  - name: grpc-jaeger
+    port: 14250
+    protocol: TCP
+    targetPort: 14250
+  - name: http-c-binary-trft
+    port: 14268
+    protocol: TCP
+    targetPort: 14268
+  - name: grpc-otlp
+    port: 4317
+    protocol: TCP
+    targetPort: 4317
+  - name: http-otlp
+    port: 4318
+    protocol: TCP
+    targetPort: 4318
+  - name: http-sampling
+    port: 5778
+    protocol: TCP
+    targetPort: 5778
+  - name: grpc-sampling
+    port: 5779
+    protocol: TCP
+    targetPort: 5779
+  - name: http-c-tchan-trft
+    port: 14267
+    protocol: TCP
+    targetPort: 14267
+  - name: admin-http
+    port: 14269
+    protocol: TCP
+    targetPort: 14269
+  selector:
+    app: jaeger
+    app.kubernetes.io/component: all-in-one
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev
+    app.kubernetes.io/part-of: jaeger
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-query
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev-query
+    app.kubernetes.io/part-of: jaeger
+  name: dev-query
+  namespace: default
+spec:
+  ports:
+  - name: http-query
+    port: 16686
+    protocol: TCP
+    targetPort: 16686
+  - name: grpc-query
+    port: 16685
+    protocol: TCP
+    targetPort: 16685
+  - name: admin-http
+    port: 16687
+    protocol: TCP
+    targetPort: 14269
+  selector:
+    app: jaeger
+    app.kubernetes.io/component: all-in-one
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev
+    app.kubernetes.io/part-of: jaeger
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-agent
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev-agent
+    app.kubernetes.io/part-of: jaeger
+  name: dev-agent
+  namespace: default
+spec:
+  clusterIP: None
+  ports:
+  - name: http-config-rest
+    port: 5778
+    protocol: TCP
+    targetPort: 5778
+  - name: jg-compact-trft
+    port: 6831
+    protocol: UDP
+    targetPort: 6831
+  - name: jg-binary-trft
+    port: 6832
+    protocol: UDP
+    targetPort: 6832
+  - name: zk-compact-trft
+    port: 5775
+    protocol: UDP
+    targetPort: 5775
+  - name: admin-http
+    port: 14271
+    protocol: TCP
+    targetPort: 14269
+  selector:
+    app: jaeger
+    app.kubernetes.io/component: all-in-one
+    app.kubernetes.io/instance: dev
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: dev
+    app.kubernetes.io/part-of: jaeger

@@ -1,0 +1,621 @@
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-account
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled
+    app.kubernetes.io/part-of: jaeger
+  name: sampled
+  namespace: default
+---
+apiVersion: v1
+data:
+  collector.yaml: |
+    extensions:
+      healthcheckv2:
+        http:
+          endpoint: 0.0.0.0:13133
+        use_v2: true
+      jaeger_storage:
+        backends:
+          primary:
+            opensearch:
+              http_compression: false
+              server_urls:
+                - http://search.storage.svc:9200
+      remote_sampling:
+        file:
+          path: /etc/usher/sampling/sampling.json
+        grpc:
+          endpoint: 0.0.0.0:5779
+        http:
+          endpoint: 0.0.0.0:5778
+    receivers:
+      jaeger:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:14250
+          thrift_http:
+            endpoint: 0.0.0.0:14268
+      otlp:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:4317
+          http:
+            endpoint: 0.0.0.0:4318
+      zipkin:
+        endpoint: 0.0.0.0:9411
+    processors:
+      batch: {}
+      tail_sampling:
+        decision_wait: 10s
+        policies:
+          - name: errors
+            status_code:
+              status_codes:
+                - ERROR
+            type: status_code
+          - name: rest
+            probabilistic:
+              sampling_percentage: 10
+            type: probabilistic
+    exporters:
+      jaeger_storage_exporter:
+        trace_storage: primary
+    service:
+      extensions:
+        - healthcheckv2
+        - jaeger_storage
+        - remote_sampling
+      pipelines:
+        traces:
+          receivers:
+            - jaeger
+            - otlp
+            - zipkin
+          processors:
+            - tail_sampling
+            - batch
+          exporters:
+            - jaeger_storage_exporter
+      telemetry:
+        logs:
+          encoding: json
+        metrics:
+          level: detailed
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 14269
+  query.yaml: |
+    extensions:
+      healthcheckv2:
+        http:
+          endpoint: 0.0.0.0:13133
+        use_v2: true
+      jaeger_query:
+        enable_tracing: false
+        grpc:
+          endpoint: 0.0.0.0:16685
+        http:
+          endpoint: 0.0.0.0:16686
+        storage:
+          traces: primary
+        ui:
+          config_file: /etc/usher/ui/ui.json
+      jaeger_storage:
+        backends:
+          primary:
+            opensearch:
+              create_mappings: false
+              http_compression: false
+              server_urls:
+                - http://search.storage.svc:9200
+    receivers:
+      nop: {}
+    exporters:
+      nop: {}
+    service:
+      extensions:
+        - healthcheckv2
+        - jaeger_query
+        - jaeger_storage
+      pipelines:
+        traces:
+          receivers:
+            - nop
+          exporters:
+            - nop
+      telemetry:
+        logs:
+          encoding: json
+        metrics:
+          level: detailed
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 16687
+kind: ConfigMap
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: v2-configuration
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-v2-configuration
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-v2-configuration
+  namespace: default
+---
+apiVersion: v1
+data:
+  sampling: '{"default_strategy":{"param":1,"type":"probabilistic"}}'
+kind: ConfigMap
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: sampling-configuration
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-sampling-configuration
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-sampling-configuration
+  namespace: default
+---
+apiVersion: v1
+data:
+  ui: '{"dependencies":{"menuEnabled":false}}'
+kind: ConfigMap
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: ui-configuration
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-ui-configuration
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-ui-configuration
+  namespace: default
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: collector
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-collector
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-collector
+  namespace: default
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: jaeger
+      app.kubernetes.io/component: collector
+      app.kubernetes.io/instance: sampled
+      app.kubernetes.io/managed-by: jaeger-operator
+      app.kubernetes.io/name: sampled-collector
+      app.kubernetes.io/part-of: jaeger
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      annotations:
+        linkerd.io/inject: disabled
+        prometheus.io/port: "14269"
+        prometheus.io/scrape: "true"
+        sidecar.istio.io/inject: "false"
+        usher.dev/config-hash: 08aa77e97792ef57
+      labels:
+        app: jaeger
+        app.kubernetes.io/component: collector
+        app.kubernetes.io/instance: sampled
+        app.kubernetes.io/managed-by: jaeger-operator
+        app.kubernetes.io/name: sampled-collector
+        app.kubernetes.io/part-of: jaeger
+    spec:
+      containers:
+      - args:
+        - --config=/etc/usher/config/config.yaml
+        image: quay.io/jaegertracing/jaeger:2.12.0
+        livenessProbe:
+          failureThreshold: 5
+          httpGet:
+            path: /status
+            port: 13133
+          initialDelaySeconds: 5
+          periodSeconds: 15
+        name: jaeger-collector
+        ports:
+        - containerPort: 9411
+          name: zipkin
+          protocol: TCP
+        - containerPort: 14250
+          name: grpc
+          protocol: TCP
+        - containerPort: 14268
+          name: c-binary-trft
+          protocol: TCP
+        - containerPort: 5779
+          name: grpc-sampling
+          protocol: TCP
+        - containerPort: 4317
+          name: grpc-otlp
+          protocol: TCP
+        - containerPort: 4318
+          name: http-otlp
+          protocol: TCP
+        - containerPort: 5778
+          name: config-rest
+          protocol: TCP
+        - containerPort: 14269
+          name: admin-http
+          protocol: TCP
+        - containerPort: 13133
+          name: health
+          protocol: TCP
+        readinessProbe:
+          httpGet:
+            path: /status
+            port: 13133
+          initialDelaySeconds: 1
+          periodSeconds: 5
+        resources: {}
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/usher/config
+          name: usher-config
+          readOnly: true
+        - mountPath: /etc/usher/sampling
+          name: usher-sampling
+          readOnly: true
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: sampled
+      volumes:
+      - configMap:
+          items:
+          - key: collector.yaml
+            path: config.yaml
+          name: sampled-v2-configuration
+        name: usher-config
+      - configMap:
+          items:
+          - key: sampling
+            path: sampling.json
+          name: sampled-sampling-configuration
+        name: usher-sampling
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: query
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-query
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-query
+  namespace: default
+spec:
+  selector:
+    matchLabels:
+      app: jaeger
+      app.kubernetes.io/component: query
+      app.kubernetes.io/instance: sampled
+      app.kubernetes.io/managed-by: jaeger-operator
+      app.kubernetes.io/name: sampled-query
+      app.kubernetes.io/part-of: jaeger
+  strategy:
+    rollingUpdate:
+      maxSurge: 25%
+      maxUnavailable: 25%
+    type: RollingUpdate
+  template:
+    metadata:
+      annotations:
+        linkerd.io/inject: disabled
+        prometheus.io/port: "16687"
+        prometheus.io/scrape: "true"
+        sidecar.istio.io/inject: "false"
+        usher.dev/config-hash: 8f59cd7966d69263
+      labels:
+        app: jaeger
+        app.kubernetes.io/component: query
+        app.kubernetes.io/instance: sampled
+        app.kubernetes.io/managed-by: jaeger-operator
+        app.kubernetes.io/name: sampled-query
+        app.kubernetes.io/part-of: jaeger
+    spec:
+      containers:
+      - args:
+        - --config=/etc/usher/config/config.yaml
+        image: quay.io/jaegertracing/jaeger:2.12.0
+        livenessProbe:
+          failureThreshold: 5
+          httpGet:
+            path: /status
+            port: 13133
+          initialDelaySeconds: 5
+          periodSeconds: 15
+        name: jaeger-query
+        ports:
+        - containerPort: 16686
+          name: query
+          protocol: TCP
+        - containerPort: 16685
+          name: grpc-query
+          protocol: TCP
+        - containerPort: 16687
+          name: admin-http
+          protocol: TCP
+        - containerPort: 13133
+          name: health
+          protocol: TCP
+        readinessProbe:
+          httpGet:
+            path: /status
+            port: 13133
+          initialDelaySeconds: 1
+          periodSeconds: 5
+        resources: {}
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/usher/config
+          name: usher-config
+          readOnly: true
+        - mountPath: /etc/usher/ui
+          name: usher-ui
+          readOnly: true
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: sampled
+      volumes:
+      - configMap:
+          items:
+          - key: query.yaml
+            path: config.yaml
+          name: sampled-v2-configuration
+        name: usher-config
+      - configMap:
+          items:
+          - key: ui
+            path: ui.json
+          name: sampled-ui-configuration
+        name: usher-ui
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-collector
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-collector
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-collector
+  namespace: default
+spec:
+  ports:
+  - name: http-zipkin
+    port: 9411
+    protocol: TCP
+    targetPort: 9411
+  - name: grpc-jaeger
+    port: 14250
+    protocol: TCP
+    targetPort: 14250
+  - name: http-c-binary-trft
+    port: 14268
+    protocol: TCP
+    targetPort: 14268
+  - name: grpc-otlp
+    port: 4317
+    protocol: TCP
+    targetPort: 4317
+  - name: http-otlp
+    port: 4318
+    protocol: TCP
+    targetPort: 4318
+  - name: http-sampling
+    port: 5778
+    protocol: TCP
+    targetPort: 5778
+  - name: grpc-sampling
+    port: 5779
+    protocol: TCP
+    targetPort: 5779
+  - name: http-c-tchan-trft
+    port: 14267
+    protocol: TCP
+    targetPort: 14267
+  - name: admin-http
+    port: 14269
+    protocol: TCP
+    targetPort: 14269
+  selector:
+    app: jaeger
+    app.kubernetes.io/component: collector
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-collector
+    app.kubernetes.io/part-of: jaeger
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    prometheus.io/scrape: "false"
+    service.beta.openshift.io/serving-cert-secret-name: sampled-collector-headless-tls
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-collector
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-collector
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-collector-headless
+  namespace: default
+spec:
+  clusterIP: None
+  ports:
+  - name: http-zipkin
+    port: 9411
+    protocol: TCP
+    targetPort: 9411
+  - name: grpc-jaeger
+    port: 14250
+    protocol: TCP
+    targetPort: 14250
+  - name: http-c-binary-trft
+    port: 14268
+    protocol: TCP
+    targetPort: 14268
+  - name: grpc-otlp
+    port: 4317
+    protocol: TCP
+    targetPort: 4317
+  - name: http-otlp
+    port: 4318
+    protocol: TCP
+    targetPort: 4318
+  - name: http-sampling
+    port: 5778
+    protocol: TCP
+    targetPort: 5778
+  - name: grpc-sampling
+    port: 5779
+    protocol: TCP
+    targetPort: 5779
+  - name: http-c-tchan-trft
+    port: 14267
+    protocol: TCP
+    targetPort: 14267
+  - name: admin-http
+    port: 14269
+    protocol: TCP
+    targetPort: 14269
+  selector:
+    app: jaeger
+    app.kubernetes.io/component: collector
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-collector
+    app.kubernetes.io/part-of: jaeger
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: service-query
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-query
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-query
+  namespace: default
+spec:
+  ports:
+  - name: http-query
+    port: 16686
+    protocol: TCP
+    targetPort: 16686
+  - name: grpc-query
+    port: 16685
+    protocol: TCP
+    targetPort: 16685
+  - name: admin-http
+    port: 16687
+    protocol: TCP
+    targetPort: 16687
+  selector:
+    app: jaeger
+    app.kubernetes.io/component: query
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-query
+    app.kubernetes.io/part-of: jaeger
+  type: ClusterIP
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  labels:
+    app: jaeger
+    app.kubernetes.io/component: cronjob-es-index-cleaner
+    app.kubernetes.io/instance: sampled
+    app.kubernetes.io/managed-by: jaeger-operator
+    app.kubernetes.io/name: sampled-es-index-cleaner
+    app.kubernetes.io/part-of: jaeger
+  name: sampled-es-index-cleaner
+  namespace: default
+spec:
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      template:
+        metadata:
+          annotations:
+            linkerd.io/inject: disabled
+            prometheus.io/scrape: "false"
+            sidecar.istio.io/inject: "false"
+          labels:
+            app: jaeger
+            app.kubernetes.io/component: cronjob-es-index-cleaner
+            app.kubernetes.io/instance: sampled
+            app.kubernetes.io/managed-by: jaeger-operator
+            app.kubernetes.io/name: sampled-es-index-cleaner
+            app.kubernetes.io/part-of: jaeger
+        spec:
+          containers:
+          - args:
+            - "7"
+            - http://search.storage.svc:9200
+            image: quay.io/jaegertracing/jaeger-es-index-cleaner:1.75.0
+            name: sampled-es-index-cleaner
+            resources: {}
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+          enableServiceLinks: false
+          restartPolicy: Never
+          securityContext:
+            runAsNonRoot: true
+            seccompProfile:
+              type: RuntimeDefault
+          serviceAccountName: sampled
+  schedule: 55 23 * * *
