@@ -95,7 +95,8 @@ func (c *Cluster) assignRouteHosts(ctx context.Context) {
 	_ = wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
 		routes := &unstructured.UnstructuredList{}
 		routes.SetGroupVersionKind(platform.Route)
-		events, err := c.Client.Watch(ctx, routes)
+		// Without a version, the watch cache waits for a progress report that an older etcd does not send.
+		events, err := c.Client.Watch(ctx, routes, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 		if err != nil {
 			crd := permissiveCRD(platform.Route)
 			return apierrors.IsNotFound(c.Client.Get(ctx, client.ObjectKeyFromObject(crd), crd)), nil

@@ -32,8 +32,11 @@ func Path(ctx context.Context, program string) (string, error) {
 	if from.ambient && os.Getenv("USHER_KUBERNETES") == "source" {
 		return from.build(ctx, program)
 	}
-	if path, found := findAmbient(program); found && from.ambient {
-		return path, nil
+	// A kubectl that has no API server beside it may be of any version, so it is passed over.
+	if _, found := findAmbient(from.programs[0]); found && from.ambient {
+		if path, found := findAmbient(program); found {
+			return path, nil
+		}
 	}
 	if len(from.conda) > 0 {
 		path, err := from.download(ctx, program)
