@@ -11,7 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden files")
+var update = flag.Bool("update", false, "rewrite the golden files and the reference pages")
 
 func eachFile(t *testing.T, pattern string, test func(t *testing.T, name, text, firstLine string)) {
 	t.Helper()
@@ -42,12 +42,17 @@ func TestBadManifestsAreRefusedByField(t *testing.T) {
 
 func TestExamplesRenderAsTheirGoldenFiles(t *testing.T) {
 	eachFile(t, "../../examples/jaeger/*.yaml", func(t *testing.T, name, text, _ string) {
-		g, got, golden := NewWithT(t), mustRender(t, text).text(), filepath.Join("testdata", "golden", name)
-		if *update {
-			g.Expect(os.WriteFile(golden, []byte(got), 0o600)).To(Succeed())
-		}
-		want, err := os.ReadFile(golden)
-		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(cmp.Diff(string(want), got)).To(BeEmpty(), "run go test -update if this is intended")
+		expectFile(t, filepath.Join("testdata", "golden", name), mustRender(t, text).text())
 	})
+}
+
+func expectFile(t *testing.T, file, content string) {
+	t.Helper()
+	g := NewWithT(t)
+	if *update {
+		g.Expect(os.WriteFile(file, []byte(content), 0o600)).To(Succeed())
+	}
+	stored, err := os.ReadFile(file)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(cmp.Diff(string(stored), content)).To(BeEmpty(), "if this is intended, run go test ./controllers/jaeger -update")
 }

@@ -13,11 +13,6 @@ metadata:
   namespace: default
 ---
 apiVersion: v1
-data:
-  ES_PASSWORD: Y2hhbmdlLW1l
-  ES_USERNAME: amFlZ2Vy
-  collector.yaml: ZXh0ZW5zaW9uczoKICBoZWFsdGhjaGVja3YyOgogICAgaHR0cDoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6MTMxMzMKICAgIHVzZV92MjogdHJ1ZQogIGphZWdlcl9zdG9yYWdlOgogICAgYmFja2VuZHM6CiAgICAgIHByaW1hcnk6CiAgICAgICAgZWxhc3RpY3NlYXJjaDoKICAgICAgICAgIGF1dGg6CiAgICAgICAgICAgIGJhc2ljOgogICAgICAgICAgICAgIHBhc3N3b3JkOiBjaGFuZ2UtbWUKICAgICAgICAgICAgICB1c2VybmFtZTogamFlZ2VyCiAgICAgICAgICBodHRwX2NvbXByZXNzaW9uOiBmYWxzZQogICAgICAgICAgaW5kaWNlczoKICAgICAgICAgICAgaW5kZXhfcHJlZml4OiBzaG9wCiAgICAgICAgICBzZXJ2ZXJfdXJsczoKICAgICAgICAgICAgLSBodHRwczovL3NlYXJjaC5zdG9yYWdlLnN2Yzo5MjAwCiAgICAgICAgICB0bHM6CiAgICAgICAgICAgIGNhX2ZpbGU6IC9zZWFyY2gtY2EvY2EuY3J0CiAgICAgICAgICB1c2VfYWxpYXNlczogdHJ1ZQogIHJlbW90ZV9zYW1wbGluZzoKICAgIGZpbGU6CiAgICAgIHBhdGg6IC9ldGMvdXNoZXIvc2FtcGxpbmcvc2FtcGxpbmcuanNvbgogICAgZ3JwYzoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6NTc3OQogICAgaHR0cDoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6NTc3OApyZWNlaXZlcnM6CiAgamFlZ2VyOgogICAgcHJvdG9jb2xzOgogICAgICBncnBjOgogICAgICAgIGVuZHBvaW50OiAwLjAuMC4wOjE0MjUwCiAgICAgIHRocmlmdF9odHRwOgogICAgICAgIGVuZHBvaW50OiAwLjAuMC4wOjE0MjY4CiAgb3RscDoKICAgIHByb3RvY29sczoKICAgICAgZ3JwYzoKICAgICAgICBlbmRwb2ludDogMC4wLjAuMDo0MzE3CiAgICAgIGh0dHA6CiAgICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6NDMxOAogIHppcGtpbjoKICAgIGVuZHBvaW50OiAwLjAuMC4wOjk0MTEKcHJvY2Vzc29yczoKICBiYXRjaDoge30KZXhwb3J0ZXJzOgogIGphZWdlcl9zdG9yYWdlX2V4cG9ydGVyOgogICAgdHJhY2Vfc3RvcmFnZTogcHJpbWFyeQpzZXJ2aWNlOgogIGV4dGVuc2lvbnM6CiAgICAtIGhlYWx0aGNoZWNrdjIKICAgIC0gamFlZ2VyX3N0b3JhZ2UKICAgIC0gcmVtb3RlX3NhbXBsaW5nCiAgcGlwZWxpbmVzOgogICAgdHJhY2VzOgogICAgICByZWNlaXZlcnM6CiAgICAgICAgLSBqYWVnZXIKICAgICAgICAtIG90bHAKICAgICAgICAtIHppcGtpbgogICAgICBwcm9jZXNzb3JzOgogICAgICAgIC0gYmF0Y2gKICAgICAgZXhwb3J0ZXJzOgogICAgICAgIC0gamFlZ2VyX3N0b3JhZ2VfZXhwb3J0ZXIKICB0ZWxlbWV0cnk6CiAgICBsb2dzOgogICAgICBlbmNvZGluZzoganNvbgogICAgbWV0cmljczoKICAgICAgbGV2ZWw6IGRldGFpbGVkCiAgICAgIHJlYWRlcnM6CiAgICAgICAgLSBwdWxsOgogICAgICAgICAgICBleHBvcnRlcjoKICAgICAgICAgICAgICBwcm9tZXRoZXVzOgogICAgICAgICAgICAgICAgaG9zdDogMC4wLjAuMAogICAgICAgICAgICAgICAgcG9ydDogMTQyNjkK
-  query.yaml: ZXh0ZW5zaW9uczoKICBoZWFsdGhjaGVja3YyOgogICAgaHR0cDoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6MTMxMzMKICAgIHVzZV92MjogdHJ1ZQogIGphZWdlcl9xdWVyeToKICAgIGVuYWJsZV90cmFjaW5nOiBmYWxzZQogICAgZ3JwYzoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6MTY2ODUKICAgIGh0dHA6CiAgICAgIGVuZHBvaW50OiAwLjAuMC4wOjE2Njg2CiAgICBzdG9yYWdlOgogICAgICB0cmFjZXM6IHByaW1hcnkKICAgIHVpOgogICAgICBjb25maWdfZmlsZTogL2V0Yy91c2hlci91aS91aS5qc29uCiAgamFlZ2VyX3N0b3JhZ2U6CiAgICBiYWNrZW5kczoKICAgICAgcHJpbWFyeToKICAgICAgICBlbGFzdGljc2VhcmNoOgogICAgICAgICAgYXV0aDoKICAgICAgICAgICAgYmFzaWM6CiAgICAgICAgICAgICAgcGFzc3dvcmQ6IGNoYW5nZS1tZQogICAgICAgICAgICAgIHVzZXJuYW1lOiBqYWVnZXIKICAgICAgICAgIGNyZWF0ZV9tYXBwaW5nczogZmFsc2UKICAgICAgICAgIGh0dHBfY29tcHJlc3Npb246IGZhbHNlCiAgICAgICAgICBpbmRpY2VzOgogICAgICAgICAgICBpbmRleF9wcmVmaXg6IHNob3AKICAgICAgICAgIHNlcnZlcl91cmxzOgogICAgICAgICAgICAtIGh0dHBzOi8vc2VhcmNoLnN0b3JhZ2Uuc3ZjOjkyMDAKICAgICAgICAgIHRsczoKICAgICAgICAgICAgY2FfZmlsZTogL3NlYXJjaC1jYS9jYS5jcnQKICAgICAgICAgIHVzZV9hbGlhc2VzOiB0cnVlCnJlY2VpdmVyczoKICBub3A6IHt9CmV4cG9ydGVyczoKICBub3A6IHt9CnNlcnZpY2U6CiAgZXh0ZW5zaW9uczoKICAgIC0gaGVhbHRoY2hlY2t2MgogICAgLSBqYWVnZXJfcXVlcnkKICAgIC0gamFlZ2VyX3N0b3JhZ2UKICBwaXBlbGluZXM6CiAgICB0cmFjZXM6CiAgICAgIHJlY2VpdmVyczoKICAgICAgICAtIG5vcAogICAgICBleHBvcnRlcnM6CiAgICAgICAgLSBub3AKICB0ZWxlbWV0cnk6CiAgICBsb2dzOgogICAgICBlbmNvZGluZzoganNvbgogICAgbWV0cmljczoKICAgICAgbGV2ZWw6IGRldGFpbGVkCiAgICAgIHJlYWRlcnM6CiAgICAgICAgLSBwdWxsOgogICAgICAgICAgICBleHBvcnRlcjoKICAgICAgICAgICAgICBwcm9tZXRoZXVzOgogICAgICAgICAgICAgICAgaG9zdDogMC4wLjAuMAogICAgICAgICAgICAgICAgcG9ydDogMTY2ODcK
 kind: Secret
 metadata:
   labels:
@@ -29,6 +24,143 @@ metadata:
     app.kubernetes.io/part-of: jaeger
   name: shop-v2-configuration
   namespace: default
+stringData:
+  ES_PASSWORD: change-me
+  ES_USERNAME: jaeger
+  collector.yaml: |
+    extensions:
+      healthcheckv2:
+        http:
+          endpoint: 0.0.0.0:13133
+        use_v2: true
+      jaeger_storage:
+        backends:
+          primary:
+            elasticsearch:
+              auth:
+                basic:
+                  password: change-me
+                  username: jaeger
+              http_compression: false
+              indices:
+                index_prefix: shop
+              server_urls:
+                - https://search.storage.svc:9200
+              tls:
+                ca_file: /search-ca/ca.crt
+              use_aliases: true
+      remote_sampling:
+        file:
+          path: /etc/usher/sampling/sampling.json
+        grpc:
+          endpoint: 0.0.0.0:5779
+        http:
+          endpoint: 0.0.0.0:5778
+    receivers:
+      jaeger:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:14250
+          thrift_http:
+            endpoint: 0.0.0.0:14268
+      otlp:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:4317
+          http:
+            endpoint: 0.0.0.0:4318
+      zipkin:
+        endpoint: 0.0.0.0:9411
+    processors:
+      batch: {}
+    exporters:
+      jaeger_storage_exporter:
+        trace_storage: primary
+    service:
+      extensions:
+        - healthcheckv2
+        - jaeger_storage
+        - remote_sampling
+      pipelines:
+        traces:
+          receivers:
+            - jaeger
+            - otlp
+            - zipkin
+          processors:
+            - batch
+          exporters:
+            - jaeger_storage_exporter
+      telemetry:
+        logs:
+          encoding: json
+        metrics:
+          level: detailed
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 14269
+  query.yaml: |
+    extensions:
+      healthcheckv2:
+        http:
+          endpoint: 0.0.0.0:13133
+        use_v2: true
+      jaeger_query:
+        enable_tracing: false
+        grpc:
+          endpoint: 0.0.0.0:16685
+        http:
+          endpoint: 0.0.0.0:16686
+        storage:
+          traces: primary
+        ui:
+          config_file: /etc/usher/ui/ui.json
+      jaeger_storage:
+        backends:
+          primary:
+            elasticsearch:
+              auth:
+                basic:
+                  password: change-me
+                  username: jaeger
+              create_mappings: false
+              http_compression: false
+              indices:
+                index_prefix: shop
+              server_urls:
+                - https://search.storage.svc:9200
+              tls:
+                ca_file: /search-ca/ca.crt
+              use_aliases: true
+    receivers:
+      nop: {}
+    exporters:
+      nop: {}
+    service:
+      extensions:
+        - healthcheckv2
+        - jaeger_query
+        - jaeger_storage
+      pipelines:
+        traces:
+          receivers:
+            - nop
+          exporters:
+            - nop
+      telemetry:
+        logs:
+          encoding: json
+        metrics:
+          level: detailed
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 16687
 ---
 apiVersion: v1
 data:

@@ -78,9 +78,6 @@ metadata:
   namespace: default
 ---
 apiVersion: v1
-data:
-  collector.yaml: ZXh0ZW5zaW9uczoKICBoZWFsdGhjaGVja3YyOgogICAgaHR0cDoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6MTMxMzMKICAgIHVzZV92MjogdHJ1ZQogIGphZWdlcl9zdG9yYWdlOgogICAgYmFja2VuZHM6CiAgICAgIHByaW1hcnk6CiAgICAgICAgbWVtb3J5OgogICAgICAgICAgbWF4X3RyYWNlczogMQogIHJlbW90ZV9zYW1wbGluZzoKICAgIGZpbGU6CiAgICAgIHBhdGg6IC9ldGMvdXNoZXIvc2FtcGxpbmcvc2FtcGxpbmcuanNvbgogICAgZ3JwYzoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6NTc3OQogICAgaHR0cDoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6NTc3OApyZWNlaXZlcnM6CiAgamFlZ2VyOgogICAgcHJvdG9jb2xzOgogICAgICBncnBjOgogICAgICAgIGVuZHBvaW50OiAwLjAuMC4wOjE0MjUwCiAgICAgIHRocmlmdF9odHRwOgogICAgICAgIGVuZHBvaW50OiAwLjAuMC4wOjE0MjY4CiAgb3RscDoKICAgIHByb3RvY29sczoKICAgICAgZ3JwYzoKICAgICAgICBlbmRwb2ludDogMC4wLjAuMDo0MzE3CiAgICAgIGh0dHA6CiAgICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6NDMxOAogIHppcGtpbjoKICAgIGVuZHBvaW50OiAwLjAuMC4wOjk0MTEKcHJvY2Vzc29yczoKICBiYXRjaDoge30KZXhwb3J0ZXJzOgogIGthZmthOgogICAgYXV0aDoKICAgICAgc2FzbDoKICAgICAgICBtZWNoYW5pc206IFNDUkFNLVNIQS01MTIKICAgICAgICBwYXNzd29yZDogY2hhbmdlLW1lCiAgICAgICAgdXNlcm5hbWU6IGNvbGxlY3RvcgogICAgYnJva2VyczoKICAgICAgLSBrYWZrYS5idXMuc3ZjOjkwOTMKICAgIHByb2R1Y2VyOgogICAgICByZXF1aXJlZF9hY2tzOiAxCiAgICB0bHM6IHt9CiAgICB0cmFjZXM6CiAgICAgIGVuY29kaW5nOiBqYWVnZXJfcHJvdG8KICAgICAgdG9waWM6IGphZWdlci1zcGFucwpzZXJ2aWNlOgogIGV4dGVuc2lvbnM6CiAgICAtIGhlYWx0aGNoZWNrdjIKICAgIC0gamFlZ2VyX3N0b3JhZ2UKICAgIC0gcmVtb3RlX3NhbXBsaW5nCiAgcGlwZWxpbmVzOgogICAgdHJhY2VzOgogICAgICByZWNlaXZlcnM6CiAgICAgICAgLSBqYWVnZXIKICAgICAgICAtIG90bHAKICAgICAgICAtIHppcGtpbgogICAgICBwcm9jZXNzb3JzOgogICAgICAgIC0gYmF0Y2gKICAgICAgZXhwb3J0ZXJzOgogICAgICAgIC0ga2Fma2EKICB0ZWxlbWV0cnk6CiAgICBsb2dzOgogICAgICBlbmNvZGluZzoganNvbgogICAgbWV0cmljczoKICAgICAgbGV2ZWw6IGRldGFpbGVkCiAgICAgIHJlYWRlcnM6CiAgICAgICAgLSBwdWxsOgogICAgICAgICAgICBleHBvcnRlcjoKICAgICAgICAgICAgICBwcm9tZXRoZXVzOgogICAgICAgICAgICAgICAgaG9zdDogMC4wLjAuMAogICAgICAgICAgICAgICAgcG9ydDogMTQyNjkK
-  ingester.yaml: ZXh0ZW5zaW9uczoKICBoZWFsdGhjaGVja3YyOgogICAgaHR0cDoKICAgICAgZW5kcG9pbnQ6IDAuMC4wLjA6MTMxMzMKICAgIHVzZV92MjogdHJ1ZQogIGphZWdlcl9zdG9yYWdlOgogICAgYmFja2VuZHM6CiAgICAgIHByaW1hcnk6CiAgICAgICAgY2Fzc2FuZHJhOgogICAgICAgICAgY29ubmVjdGlvbjoKICAgICAgICAgICAgc2VydmVyczoKICAgICAgICAgICAgICAtIGNhc3NhbmRyYS5zdG9yYWdlLnN2Yzo5MDQyCiAgICAgICAgICAgIHRsczoKICAgICAgICAgICAgICBpbnNlY3VyZTogdHJ1ZQogICAgICAgICAgc2NoZW1hOgogICAgICAgICAgICBjb21wYWN0aW9uX3dpbmRvdzogNWgzNm0KICAgICAgICAgICAgY3JlYXRlOiB0cnVlCiAgICAgICAgICAgIGRlcGVuZGVuY2llc190dGw6IDBzCiAgICAgICAgICAgIGtleXNwYWNlOiB0cmFjZXMKICAgICAgICAgICAgcmVwbGljYXRpb25fZmFjdG9yOiAyCiAgICAgICAgICAgIHRyYWNlX3R0bDogMTY4aApyZWNlaXZlcnM6CiAga2Fma2E6CiAgICBhdXRoOgogICAgICBzYXNsOgogICAgICAgIG1lY2hhbmlzbTogU0NSQU0tU0hBLTUxMgogICAgICAgIHBhc3N3b3JkOiBjaGFuZ2UtbWUKICAgICAgICB1c2VybmFtZTogaW5nZXN0ZXIKICAgIGJyb2tlcnM6CiAgICAgIC0ga2Fma2EuYnVzLnN2Yzo5MDkzCiAgICBjbGllbnRfaWQ6IGphZWdlci1pbmdlc3RlcgogICAgZ3JvdXBfaWQ6IGphZWdlci1pbmdlc3RlcgogICAgdGxzOiB7fQogICAgdHJhY2VzOgogICAgICBlbmNvZGluZzogamFlZ2VyX3Byb3RvCiAgICAgIHRvcGljOiBqYWVnZXItc3BhbnMKcHJvY2Vzc29yczoKICBiYXRjaDoge30KZXhwb3J0ZXJzOgogIGphZWdlcl9zdG9yYWdlX2V4cG9ydGVyOgogICAgdHJhY2Vfc3RvcmFnZTogcHJpbWFyeQpzZXJ2aWNlOgogIGV4dGVuc2lvbnM6CiAgICAtIGhlYWx0aGNoZWNrdjIKICAgIC0gamFlZ2VyX3N0b3JhZ2UKICBwaXBlbGluZXM6CiAgICB0cmFjZXM6CiAgICAgIHJlY2VpdmVyczoKICAgICAgICAtIGthZmthCiAgICAgIHByb2Nlc3NvcnM6CiAgICAgICAgLSBiYXRjaAogICAgICBleHBvcnRlcnM6CiAgICAgICAgLSBqYWVnZXJfc3RvcmFnZV9leHBvcnRlcgogIHRlbGVtZXRyeToKICAgIGxvZ3M6CiAgICAgIGVuY29kaW5nOiBqc29uCiAgICBtZXRyaWNzOgogICAgICBsZXZlbDogZGV0YWlsZWQKICAgICAgcmVhZGVyczoKICAgICAgICAtIHB1bGw6CiAgICAgICAgICAgIGV4cG9ydGVyOgogICAgICAgICAgICAgIHByb21ldGhldXM6CiAgICAgICAgICAgICAgICBob3N0OiAwLjAuMC4wCiAgICAgICAgICAgICAgICBwb3J0OiAxNDI3MAo=
 kind: Secret
 metadata:
   labels:
@@ -92,6 +89,148 @@ metadata:
     app.kubernetes.io/part-of: jaeger
   name: bus-v2-configuration
   namespace: default
+stringData:
+  collector.yaml: |
+    extensions:
+      healthcheckv2:
+        http:
+          endpoint: 0.0.0.0:13133
+        use_v2: true
+      jaeger_storage:
+        backends:
+          primary:
+            memory:
+              max_traces: 1
+      remote_sampling:
+        file:
+          path: /etc/usher/sampling/sampling.json
+        grpc:
+          endpoint: 0.0.0.0:5779
+        http:
+          endpoint: 0.0.0.0:5778
+    receivers:
+      jaeger:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:14250
+          thrift_http:
+            endpoint: 0.0.0.0:14268
+      otlp:
+        protocols:
+          grpc:
+            endpoint: 0.0.0.0:4317
+          http:
+            endpoint: 0.0.0.0:4318
+      zipkin:
+        endpoint: 0.0.0.0:9411
+    processors:
+      batch: {}
+    exporters:
+      kafka:
+        auth:
+          sasl:
+            mechanism: SCRAM-SHA-512
+            password: change-me
+            username: collector
+        brokers:
+          - kafka.bus.svc:9093
+        producer:
+          required_acks: 1
+        tls: {}
+        traces:
+          encoding: jaeger_proto
+          topic: jaeger-spans
+    service:
+      extensions:
+        - healthcheckv2
+        - jaeger_storage
+        - remote_sampling
+      pipelines:
+        traces:
+          receivers:
+            - jaeger
+            - otlp
+            - zipkin
+          processors:
+            - batch
+          exporters:
+            - kafka
+      telemetry:
+        logs:
+          encoding: json
+        metrics:
+          level: detailed
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 14269
+  ingester.yaml: |
+    extensions:
+      healthcheckv2:
+        http:
+          endpoint: 0.0.0.0:13133
+        use_v2: true
+      jaeger_storage:
+        backends:
+          primary:
+            cassandra:
+              connection:
+                servers:
+                  - cassandra.storage.svc:9042
+                tls:
+                  insecure: true
+              schema:
+                compaction_window: 5h36m
+                create: true
+                dependencies_ttl: 0s
+                keyspace: traces
+                replication_factor: 2
+                trace_ttl: 168h
+    receivers:
+      kafka:
+        auth:
+          sasl:
+            mechanism: SCRAM-SHA-512
+            password: change-me
+            username: ingester
+        brokers:
+          - kafka.bus.svc:9093
+        client_id: jaeger-ingester
+        group_id: jaeger-ingester
+        tls: {}
+        traces:
+          encoding: jaeger_proto
+          topic: jaeger-spans
+    processors:
+      batch: {}
+    exporters:
+      jaeger_storage_exporter:
+        trace_storage: primary
+    service:
+      extensions:
+        - healthcheckv2
+        - jaeger_storage
+      pipelines:
+        traces:
+          receivers:
+            - kafka
+          processors:
+            - batch
+          exporters:
+            - jaeger_storage_exporter
+      telemetry:
+        logs:
+          encoding: json
+        metrics:
+          level: detailed
+          readers:
+            - pull:
+                exporter:
+                  prometheus:
+                    host: 0.0.0.0
+                    port: 14270
 ---
 apiVersion: v1
 data:
