@@ -124,6 +124,7 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 	if rules, ok := a.rules.(AccessRules[T]); ok {
 		verdict.Access = rules.Access(old, obj)
 	}
+	verdict.shorten()
 	return verdict, nil
 }
 

@@ -145,3 +145,14 @@ func TestPasswordsInURLsAreMasked(t *testing.T) {
 		g.Expect(report.Warnings[0].Message).To(Equal("saw " + shown))
 	}
 }
+
+func TestAFloodOfErrorsIsCutAfterTheRatchet(t *testing.T) {
+	g := NewWithT(t)
+	flood := "spec: {windows: [" + strings.Repeat("x, ", 500)
+	verdict, _ := write{object: flood + "]}"}.review(t)
+	g.Expect(verdict.Errors).To(HaveLen(101))
+	g.Expect(verdict.Errors[100].Detail).To(Equal("400 more errors are not shown"))
+
+	verdict, _ = write{old: flood + "]}", object: flood + "new]}"}.review(t)
+	g.Expect(verdict.Errors).To(ConsistOf(HaveField("Field", "spec.windows[500]")))
+}

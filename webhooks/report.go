@@ -68,6 +68,17 @@ func (r *Report) Failed() bool {
 	return len(r.Errors) > 0
 }
 
+// shorten cuts a flood of findings, which nobody would read and which apimachinery joins in quadratic time.
+func (r *Report) shorten() {
+	const most = 100
+	if more := len(r.Errors) - most; more > 0 {
+		r.Errors = append(r.Errors[:most], field.Forbidden(field.NewPath("spec"), fmt.Sprintf("%d more errors are not shown", more)))
+	}
+	if more := len(r.Warnings) - most; more > 0 {
+		r.Warnings = append(r.Warnings[:most], newWarning("spec", fmt.Sprintf("%d more warnings are not shown", more)))
+	}
+}
+
 // newWarning keeps a warning on one line, because the API server drops any with a control character.
 func newWarning(path, message string) Warning {
 	return Warning{Field: path, Message: strings.Join(strings.Fields(maskPasswords(message)), " ")}

@@ -44,9 +44,7 @@ func (k *Kind[T, S, F]) Preview(ctx context.Context, raw []byte, world World) ([
 		if err != nil {
 			return nil, fmt.Errorf("rendering %s: %w", obj.GetName(), err)
 		}
-		if err := prepareForApply(child); err != nil {
-			return nil, fmt.Errorf("rendering %s %s: %w", child.GetKind(), child.GetName(), err)
-		}
+		prepareForApply(child)
 		children = append(children, child)
 	}
 	return children, nil

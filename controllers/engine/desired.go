@@ -48,8 +48,12 @@ func (p *pass) desire(object plan.Object) (*desired, error) {
 		content.SetNamespace(p.owner.Namespace)
 	}
 	child.ref.Namespace = content.GetNamespace()
-	if err := prepareForApply(content); err != nil {
-		return child, err
+	prepareForApply(content)
+	// This is not part of preparing, so that a preview stays readable.
+	if child.ref.kind == secretKind {
+		if err := moveStringData(content); err != nil {
+			return child, err
+		}
 	}
 	p.mark(child)
 	return child, child.seal()
@@ -100,15 +104,13 @@ func (d *desired) seal() error {
 }
 
 // prepareForApply rewrites the few things that server-side apply handles badly.
-func prepareForApply(obj *unstructured.Unstructured) error {
+func prepareForApply(obj *unstructured.Unstructured) {
 	// A manifest exported from a cluster has these, and they would be refused or act as preconditions.
 	delete(obj.Object, "status")
 	for _, name := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
 		unstructured.RemoveNestedField(obj.Object, "metadata", name)
 	}
 	switch obj.GroupVersionKind().GroupKind() {
-	case secretKind:
-		return moveStringData(obj)
 	case clusterRoleKind:
 		if obj.Object["aggregationRule"] != nil {
 			// The rules of an aggregated role belong to the aggregation controller.
@@ -117,7 +119,6 @@ func prepareForApply(obj *unstructured.Unstructured) error {
 	case deploymentKind:
 		spellOutRollingUpdate(obj)
 	}
-	return nil
 }
 
 // moveStringData makes a removed key go: nobody owns what stringData turns into (kubernetes#108008).
