@@ -84,7 +84,7 @@ func TestTheAPIServerAndTheOfflineCommandsAgree(t *testing.T) {
 	})
 	t.Run("on generated specs", func(t *testing.T) {
 		for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-			_ = agree(t, samples.Example(seed).jaeger())
+			_ = agree(t, sampleFor(seed).jaeger())
 		}
 	})
 	t.Run("that B over A renders as B", func(t *testing.T) { applyOverEachOther(t, env) })
@@ -97,12 +97,13 @@ func applyOverEachOther(t *testing.T, env *harness.Env) {
 		manifests = append(manifests, read(t, file))
 	}
 	for seed := range 20 {
-		manifests = append(manifests, samples.Example(seed).jaeger())
+		manifests = append(manifests, sampleFor(seed).jaeger())
 	}
 	ns := env.Namespace(t)
 	for _, text := range manifests {
 		obj := parse(t, text)
 		obj.Object["metadata"] = map[string]any{"name": "same", "namespace": ns.Name}
+		dropNulls(obj.Object)
 		verdict, fresh := judge(t, "kubernetes", toYAML(obj))
 		if len(verdict.Errors) > 0 {
 			continue
@@ -111,5 +112,16 @@ func applyOverEachOther(t *testing.T, env *harness.Env) {
 		g.Expect(env.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("promise"), client.ForceOwnership)).To(Succeed(), text)
 		_, over := judge(t, "kubernetes", toYAML(obj))
 		g.Expect(toYAML(over)).To(Equal(toYAML(fresh)), text)
+	}
+}
+
+// dropNulls does what a create does by itself. A server-side apply refuses a null in any typed field.
+func dropNulls(tree map[string]any) {
+	for key, value := range tree {
+		if inner, isMap := value.(map[string]any); isMap {
+			dropNulls(inner)
+		} else if value == nil {
+			delete(tree, key)
+		}
 	}
 }

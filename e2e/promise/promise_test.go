@@ -134,7 +134,7 @@ func acceptGenerated(t *testing.T, r *referee) {
 	admitted := 0
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			sample := samples.Example(seed)
+			sample := sampleFor(seed)
 			verdict, children := judge(t, sample.platform, sample.manifests())
 			if len(verdict.Errors) > 0 {
 				return

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
@@ -184,6 +185,14 @@ var samples = rapid.Custom(func(t *rapid.T) *sample {
 	}
 	return s
 })
+
+var grown sync.Map
+
+// sampleFor grows each seed's sample once, for all tests.
+func sampleFor(seed int) *sample {
+	grow, _ := grown.LoadOrStore(seed, sync.OnceValue(func() *sample { return samples.Example(seed) }))
+	return grow.(func() *sample)()
+}
 
 // pick spreads its draws evenly, where rapid's own favour the first few.
 func pick[T any](t *rapid.T, choices []T) T {

@@ -38,7 +38,7 @@ func (r *resolver) checkStorage() {
 }
 
 func (r *resolver) checkAddress(name string) {
-	if r.set.Has(name) || refusedAlready(r.Report, name) {
+	if !r.unnamed(name) {
 		return
 	}
 	option, _ := options.Lookup(name)
@@ -72,7 +72,7 @@ func (r *resolver) checkLocalStorage() {
 
 func (r *resolver) checkDataDirectory(name string) {
 	value, set := r.set[name]
-	if !set && !refusedAlready(r.Report, name) {
+	if r.unnamed(name) {
 		r.Required(storagePath.Child("options", name), "with badger.ephemeral false, name a directory in a mounted volume")
 	}
 	if !set || value.Pending() {
@@ -160,7 +160,7 @@ func (r *resolver) checkKafka() {
 		return
 	}
 	path := r.process.Place.Path().Child("options")
-	if brokers := prefix + "brokers"; !r.set.Has(brokers) && !refusedAlready(r.Report, brokers) {
+	if brokers := prefix + "brokers"; r.unnamed(brokers) {
 		r.Required(path.Child(brokers), "Usher does not provision Kafka: name its brokers, as in kafka.bus.svc:9092, or write $(VARIABLE) to take them from the Secret")
 	}
 	method := r.set.Text(prefix + "authentication")

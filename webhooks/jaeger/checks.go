@@ -31,7 +31,7 @@ func (r *resolver) checkTLS() {
 		}
 		server := strings.HasPrefix(prefix, "collector.") || strings.HasPrefix(prefix, "query.")
 		cert, key := prefix+"tls.cert", prefix+"tls.key"
-		if (server || r.set.Has(cert) || r.set.Has(key)) && (r.missing(cert) || r.missing(key)) {
+		if (server || r.set.Has(cert) || r.set.Has(key)) && (r.unnamed(cert) || r.unnamed(key)) {
 			r.refuse(values[0], "TLS here needs both %s and %s", cert, key)
 		}
 		if server && r.set.Text(prefix+"tls.min-version") > cmp.Or(r.set.Text(prefix+"tls.max-version"), "1.3") {

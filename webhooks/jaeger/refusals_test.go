@@ -100,7 +100,7 @@ func TestOtherVisibleMistakesAreRefused(t *testing.T) {
 		"TLS for metrics":               {on(`{allInOne: {options: {admin.http.tls.enabled: true}}}`), "spec.allInOne.options.admin.http.tls.enabled", "NetworkPolicy"},
 		"archive aliases":               {on(search, `{storage: {options: {es-archive.use-aliases: true}}}`), storage + "es-archive.use-aliases", "jaeger-span-archive"},
 		"TLS that is off but set up":    {on(search, `{storage: {options: {es.tls: {enabled: false, skip-host-verify: true}}}}`), storage + "es.tls.enabled", "contradicts"},
-		"a TLS server without a key":    {on(files, `{allInOne: {options: {query.http.tls.cert: /files/c}}}`), "spec.allInOne.options.query.http.tls.cert", "query.http.tls.key"},
+		"a TLS server without a key":    {on(files, `{storage: {secretName: login}, allInOne: {options: {query.http.tls.cert: /files/c}}}`), "spec.allInOne.options.query.http.tls.cert", "query.http.tls.key"},
 		"Cassandra without servers":     {on(`{storage: {type: cassandra}}`), storage + "cassandra.servers", "hosts"},
 		"gRPC without a server":         {on(`{storage: {type: grpc}}`), storage + "grpc-storage.server", "host:port"},
 		"a keyspace with a dash":        {on(cassandra, `{storage: {options: {cassandra.keyspace: my-traces}}}`), storage + "cassandra.keyspace", "underscores"},

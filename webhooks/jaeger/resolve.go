@@ -147,7 +147,7 @@ func (r *resolver) resolveSampling() {
 func (r *resolver) resolveMetrics() {
 	if !r.process.Metrics {
 		r.drop(func(option *options.Option) bool { return option.Family == options.Prometheus }, "metricsStorage.type is not prometheus")
-	} else if !r.set.Has("prometheus.server-url") && !r.env.Open && !refusedAlready(r.Report, "server-url") {
+	} else if r.unnamed("prometheus.server-url") && !refusedAlready(r.Report, "server-url") {
 		r.Required(r.process.Place.Path().Child("metricsStorage", "server-url"), "name Prometheus, as in http://prometheus.metrics.svc:9090")
 	}
 }
@@ -250,9 +250,14 @@ func refuse(report *webhooks.Report, value options.Value, format string, args ..
 	report.Invalid(cmp.Or(value.Path, storagePath.Child("options", value.Option.Name)), shown, format, args...)
 }
 
-// missing reports whether an option is absent for certain, and has not been refused for its value.
+// unnamed reports whether an option is absent, and not merely refused for its value.
+func (r *resolver) unnamed(name string) bool {
+	return !r.set.Has(name) && !refusedAlready(r.Report, name)
+}
+
+// missing is unnamed for an option that people keep in Secrets, which admission cannot read.
 func (r *resolver) missing(name string) bool {
-	return !r.set.Has(name) && !r.env.Open && !refusedAlready(r.Report, name)
+	return !r.env.Open && r.unnamed(name)
 }
 
 func refusedAlready(report *webhooks.Report, name string) bool {
