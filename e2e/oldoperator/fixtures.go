@@ -32,7 +32,7 @@ spec:%s`, b.name, Identity, spec)
 // AllInOne runs a pinned v1 image on memory, with node ports and UI options.
 // Its user label has changed since its Deployment was made.
 func AllInOne(name string) *Installation {
-	b := builder{name, labels.Set{"team": "first"}}
+	b := builder{name: name, userLabels: labels.Set{"team": "first"}}
 	const image = "jaegertracing/all-in-one:1.57"
 	deployment := b.deployment("", "all-in-one", "jaeger", image, 1)
 	selector := deployment.Spec.Selector.MatchLabels
@@ -57,7 +57,7 @@ func AllInOne(name string) *Installation {
 // Production runs on Elasticsearch with rollover, an agent DaemonSet, and collectors that were
 // autoscaled to three. The query pod and the user's Deployment "checkout" have an injected agent.
 func Production(name string) *Installation {
-	b := builder{name, labels.Set{"team": "shop"}}
+	b := builder{name: name, userLabels: labels.Set{"team": "shop"}}
 	return &Installation{
 		Jaeger: b.jaeger(`
   strategy: production
@@ -84,8 +84,9 @@ func Production(name string) *Installation {
 }
 
 // Streaming runs on Kafka and Cassandra. Its schema Job has finished, and the old operator made its Kafka Secret.
+// The sidecar's label has leaked into the query selector.
 func Streaming(name string) *Installation {
-	b := builder{name: name}
+	b := builder{name: name, queryLabels: labels.Set{injectedLabel: name}}
 	return &Installation{
 		Jaeger: b.jaeger(`
   strategy: streaming
@@ -134,8 +135,9 @@ func Provisioned(name string) *Installation {
 }
 
 func (b builder) collectorAndQuery(collectors int32) []*unstructured.Unstructured {
+	query := builder{name: b.name, userLabels: labels.Merge(b.userLabels, b.queryLabels)}
 	return append(b.services(b.labels("-collector", "collector"), b.labels("-query", "query"), corev1.ServiceTypeClusterIP),
 		b.account(), b.configMap("sampling", sampleAll), b.autoscaler("collector"),
 		untyped(b.deployment("-collector", "collector", "jaeger-collector", "jaegertracing/jaeger-collector:1.65.0", collectors)),
-		b.withSidecar(b.deployment("-query", "query", "jaeger-query", "jaegertracing/jaeger-query:1.65.0", 1)))
+		b.withSidecar(query.deployment("-query", "query", "jaeger-query", "jaegertracing/jaeger-query:1.65.0", 1)))
 }

@@ -21,6 +21,8 @@ type builder struct {
 	name string
 	// userLabels are those that the spec had when the workloads were created.
 	userLabels labels.Set
+	// queryLabels are in the selector of the query Deployment alone.
+	queryLabels labels.Set
 }
 
 // untyped panics, because its input is always a fixture of this package.

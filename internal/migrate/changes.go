@@ -25,7 +25,7 @@ var (
 )
 
 // replacedKinds are those of the old children that a takeover updates or deletes.
-// It leaves Jobs, Secrets and provisioned storage alone.
+// It leaves Secrets and provisioned storage alone.
 var replacedKinds = []schema.GroupVersionKind{
 	deploymentKind,
 	daemonSetKind,
@@ -33,6 +33,7 @@ var replacedKinds = []schema.GroupVersionKind{
 	{Version: "v1", Kind: "ConfigMap"},
 	{Version: "v1", Kind: "ServiceAccount"},
 	{Group: "batch", Version: "v1", Kind: "CronJob"},
+	{Group: "batch", Version: "v1", Kind: "Job"},
 	{Group: "networking.k8s.io", Version: "v1", Kind: "Ingress"},
 	{Group: "autoscaling", Version: "v2", Kind: "HorizontalPodAutoscaler"},
 }

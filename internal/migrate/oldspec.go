@@ -31,9 +31,6 @@ func newFields() []string {
 	return fields
 }
 
-// newOptions are the endings of the options that came after Jaeger 1.65, which exits on them.
-var newOptions = []string{".api-key-file", ".api-key-allow-from-context", ".api-key-reload-interval", ".disable-health-check", ".http-compression"}
-
 // unreadable lists what the old operator would drop or fail on, and that only the user can decide about.
 // The spec must be normalised.
 func unreadable(obj *unstructured.Unstructured, spec *jaegerv1.JaegerSpec) []Note {
@@ -84,7 +81,7 @@ func unreadableOptions(shape options.Shape, place options.Place, raw []byte) []N
 		case !known || !written.Has(option.Name):
 		case option.Name != leaf.Name:
 			notes = append(notes, note(field, "Jaeger 1.65 exits on this spelling: write %s", option.Name))
-		case slices.ContainsFunc(newOptions, func(ending string) bool { return strings.HasSuffix(leaf.Name, ending) }):
+		case option.Newer:
 			notes = append(notes, note(field, "Jaeger 1.65 exits on this option: remove it"))
 		default:
 			if prefix, _, isTLS := strings.Cut(leaf.Name, ".tls."); isTLS && !written.Has(prefix+".tls.enabled") {
@@ -109,7 +106,11 @@ func lostSelectorLabels(spec *jaegerv1.JaegerSpec, workload *unstructured.Unstru
 			given = labels.Merge(given, place.Component(spec).Labels)
 		}
 	}
-	own := []string{"app", "app.kubernetes.io/name", "app.kubernetes.io/instance", "app.kubernetes.io/component", "app.kubernetes.io/part-of", "app.kubernetes.io/managed-by"}
+	// The old operator sets these itself. Its sidecar label can end up in the selector of a query Deployment.
+	own := []string{
+		"app", "app.kubernetes.io/name", "app.kubernetes.io/instance", "app.kubernetes.io/component",
+		"app.kubernetes.io/part-of", "app.kubernetes.io/managed-by", injectedLabel,
+	}
 	var notes []Note
 	for _, key := range slices.Sorted(maps.Keys(selector)) {
 		if value, set := given[key]; value != selector[key] && (set || !slices.Contains(own, key)) {

@@ -134,7 +134,8 @@ func (c *Cluster) normalize(stored *unstructured.Unstructured) (*unstructured.Un
 		return nil, nil, err
 	}
 	obj.SetAnnotations(stored.GetAnnotations())
-	return obj, verdict.Rewrites, nil
+	// The old operator reads a strategy in any letter case, and itself stores allinone.
+	return obj, slices.DeleteFunc(verdict.Rewrites, func(w webhooks.Warning) bool { return w.Field == "spec.strategy" }), nil
 }
 
 // forget removes Usher's marks from the children, and then the status that lists them.

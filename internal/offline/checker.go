@@ -22,6 +22,8 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
+const heapFloor = 24 << 20
+
 // Checker stands in for an API server with Usher installed. It is safe for concurrent use.
 type Checker struct {
 	apis      []*api
@@ -65,6 +67,10 @@ func (c *Checker) find(gvk schema.GroupVersionKind) *api {
 // Check judges every document, in parallel, and returns the results in the order of the inputs.
 // An error means that some input could not be judged.
 func (c *Checker) Check(ctx context.Context, inputs []Input) ([]*Result, error) {
+	// With the small heap of a short run, collecting takes a third of the time. Unlike a
+	// higher GOGC, this unused block does not multiply the memory that a large input needs.
+	defer runtime.KeepAlive(make([]byte, heapFloor))
+
 	workers, workCtx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	var batches []*[]*Result
