@@ -22,12 +22,12 @@ func TestKustomizeInstallsAndUninstallingBlocksNoNamespace(t *testing.T) {
 	e.Usher = must(operator.Attach(ctx, e.Cluster, operator.Options{Binary: env.Usher.Binary}))(t)
 	must(e.Usher.Start(ctx))(t)
 
-	// On OpenShift an Apicurito has a ConsoleLink, which is outside any namespace.
+	// On OpenShift an Apicurito has ConsoleLinks, which are outside any namespace.
 	plain, linked := e.Namespace(t), e.Namespace(t)
 	plain.MustApply(strings.Replace(jaeger, "spec: {}", "spec: {ingress: {enabled: false}}", 1))
 	linked.MustApply(apicurito)
 	plain.WaitReady("jaeger", "traces")
-	g.Eventually(linked.Names).WithArguments("consolelinks").Should(HaveLen(1))
+	g.Eventually(linked.Names).WithArguments("consolelinks").ShouldNot(BeEmpty())
 
 	e.Usher.Stop()
 	must(e.Kubectl(ctx, "delete", "-k", base, "--selector=app.kubernetes.io/name=usher"))(t)

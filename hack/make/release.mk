@@ -22,15 +22,14 @@ image: $(call binaries,$(IMAGE_PLATFORMS)) ## Build a multi-architecture image i
 	$(release-tool) image -name $(IMAGE) -version $(VERSION) -out $(abspath $(DIST))/image $(if $(filter 1,$(PUSH)),-push) $(abspath $^)
 
 .PHONY: archives
-archives: $(call binaries,$(ARCHIVE_PLATFORMS)) ## Build the command-line archives in dist
+archives: $(call binaries,$(ARCHIVE_PLATFORMS)) | build ## Build the command-line archives in dist
 	rm -rf $(DIST)/extras && mkdir -p $(DIST)/extras/completions && cp LICENSE $(wildcard README.md) $(DIST)/extras
-	go build -o $(DIST)/bin/host .
-	for shell in bash zsh fish powershell; do $(DIST)/bin/host completion $$shell > $(DIST)/extras/completions/usher.$${shell/powershell/ps1}; done
+	for shell in bash zsh fish powershell; do bin/usher completion $$shell > $(DIST)/extras/completions/usher.$${shell/powershell/ps1}; done
 	$(release-tool) archives -version $(VERSION) -extras $(abspath $(DIST))/extras -out $(abspath $(DIST)) $(abspath $^)
 
 .PHONY: release
 release: image archives ## Build the image, archives, bundle, chart and schemas of VERSION in dist
-	$(DIST)/bin/host manifests --image $(IMAGE) > $(DIST)/usher.yaml
+	bin/usher manifests --image $(IMAGE) > $(DIST)/usher.yaml
 	$(HELM) package charts/usher --version $(VERSION:v%=%) --app-version $(VERSION) --destination $(DIST)
 	tar -czf $(DIST)/usher_$(VERSION:v%=%)_schemas.tar.gz schemas
 	cd $(DIST) && shasum -a 256 usher_$(VERSION:v%=%)_* usher-$(VERSION:v%=%).tgz usher.yaml > checksums.txt
