@@ -6,7 +6,9 @@ import (
 	"math"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -61,14 +63,22 @@ func (r *Rules) Admit(obj *v1alpha1.Apicurito, facts platform.Facts, report *web
 			Image:     cmp.Or(spec.GeneratorImage, r.GeneratorImage),
 			Resources: admitResources(spec.ResourcesGenerator, generatorResources(), specPath.Child("resourcesGenerator"), report),
 		},
+		PullSecrets:  secretNames(spec.ImagePullSecrets),
 		GeneratorURL: spec.GeneratorURL,
 		Expose:       admitExpose(obj, facts, report),
 	}
 	admitGeneratorURL(settings, report)
-	for _, secret := range spec.ImagePullSecrets {
-		settings.PullSecrets = append(settings.PullSecrets, secret.Name)
-	}
 	return settings
+}
+
+// secretNames drops repeats, which server-side apply would refuse in a pod, and
+// the empty entries that templates leave.
+func secretNames(secrets []corev1.LocalObjectReference) []string {
+	names := sets.New[string]()
+	for _, secret := range secrets {
+		names.Insert(secret.Name)
+	}
+	return sets.List(names.Delete(""))
 }
 
 // admitName refuses a name from which no Service name can be made.

@@ -225,6 +225,11 @@ func TestAResourceWithoutASpecRunsOneReplica(t *testing.T) {
 	g.Expect(settings.Replicas).To(BeEquivalentTo(1))
 }
 
+func TestAPullSecretIsUsedOnce(t *testing.T) {
+	settings, _ := admit(`imagePullSecrets: [{name: a}, {name: ""}, {name: b}, {name: a}]`, bare)
+	NewWithT(t).Expect(settings.PullSecrets).To(HaveExactElements("a", "b"))
+}
+
 func TestChoosingAnImageOrAHostNeedsTheRightToDoSoDirectly(t *testing.T) {
 	for _, tc := range []struct {
 		old, spec string
