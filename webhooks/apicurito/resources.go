@@ -2,6 +2,7 @@ package apicurito
 
 import (
 	"maps"
+	"math"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -62,6 +63,9 @@ func admitResources(given *corev1.ResourceRequirements, merged corev1.ResourceRe
 // canonical gives equal quantities one spelling, the shorter of the decimal and the binary one.
 // A Quantity alone keeps its notation, so 1Gi and 1073741824 would render differently.
 func canonical(quantity resource.Quantity) resource.Quantity {
+	if quantity.CmpInt64(math.MaxInt64) > 0 {
+		return quantity // No suffix is this large, and 1e30 would be printed as 1.
+	}
 	decimal := resource.NewDecimalQuantity(*quantity.AsDec(), resource.DecimalSI)
 	binary := resource.NewDecimalQuantity(*quantity.AsDec(), resource.BinarySI)
 	if len(binary.String()) < len(decimal.String()) {

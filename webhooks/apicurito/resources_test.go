@@ -47,6 +47,7 @@ func TestEqualQuantitiesGetOneSpellingAndKeepTheirValue(t *testing.T) {
 		{"128M", "128e6", "128000000", "125000Ki", "0.128G"},
 		{"123456789", "123456.789k"},
 		{"0", "0Mi", "0m"},
+		{"1e30"},
 	} {
 		t.Run(spellings[0], func(t *testing.T) {
 			g := NewWithT(t)
