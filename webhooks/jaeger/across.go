@@ -77,4 +77,7 @@ func checkJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhooks
 	if s.Cleaner != nil && slices.ContainsFunc([]string{"es.server-urls", "es.index-prefix"}, outside) {
 		report.Warn(cleanerPath, "deletes the indices that %s.options names after %d days, where jaeger-operator looked only at spec.storage.options: set enabled to false to keep them", writer.Place.Path(), s.Cleaner.Days)
 	}
+	if prefix := writer.Written["es.index-prefix"]; s.Cleaner != nil && strings.HasSuffix(prefix.Text, "-") {
+		report.Warn(prefix.Path, "ends in a dash, so jaeger-operator's cleaner found no indices, and Usher's deletes them after %d days: set esIndexCleaner.enabled to false to keep them", s.Cleaner.Days)
+	}
 }

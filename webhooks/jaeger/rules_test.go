@@ -37,6 +37,7 @@ func TestWhatRunsButMaySurpriseGetsOneWarning(t *testing.T) {
 		"two topics":                    {on(search, kafka, `{collector: {options: {kafka.producer.topic: raw}}}`), "spec.collector.options.kafka.producer.topic", "another topic"},
 		"a variable that is not there":  {on(search, `{storage: {options: {es.tags-as-fields.include: $(TAGS)}}}`), storage + "es.tags-as-fields.include", "stays text"},
 		"a processor in no pipeline":    {on(`{allInOne: {config: {processors: {filter: {}}}}}`), "spec.allInOne.config.processors.filter", "listed under service"},
+		"a prefix with a last dash":     {on(search, `{storage: {options: {es.index-prefix: a-}}}`), storage + "es.index-prefix", "after 7 days"},
 		"a cleaner that reaches afresh": {on(search, `{collector: {options: {es.index-prefix: a}}, query: {options: {es.index-prefix: a}}}`), "spec.storage.esIndexCleaner", "jaeger-operator"},
 	} {
 		t.Run(name, func(t *testing.T) {

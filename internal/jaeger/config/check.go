@@ -41,6 +41,7 @@ type checker struct {
 	path    *field.Path
 	process *settings.Process
 	config  Config
+	listed  map[listed]bool
 	// stock is true if the image holds exactly the components that this package knows.
 	stock bool
 }
@@ -52,6 +53,7 @@ func CheckOverlay(s *settings.Settings, p *settings.Process, findings Findings) 
 	c.config = build(s, p).config
 	needed := slices.Clone(c.config.Service.Extensions)
 	c.config.merge(p.Overlay)
+	c.listed = c.config.listed()
 
 	c.checkFrame()
 	c.checkComponents()
@@ -105,7 +107,7 @@ func (c *checker) checkComponents() {
 			if c.stock && !slices.Contains(builtIn(section), typeOf(name)) {
 				c.Invalid(at, name, "Jaeger has no such component: %s", suggest.OneOf(typeOf(name), builtIn(section)))
 			}
-			if !c.uses(section, name) {
+			if !c.listed[listed{section, name}] {
 				c.Warn(at, "has no effect until it is listed under service")
 			}
 			if c.stock && section == "processors" {
@@ -122,17 +124,24 @@ func typeOf(name string) string {
 	return kind
 }
 
-func (c *checker) uses(section, name string) bool {
-	if section == "extensions" {
-		return slices.Contains(c.config.Service.Extensions, name)
-	}
-	for _, pipeline := range c.config.Service.Pipelines {
-		lists := map[string][]string{"receivers": pipeline.Receivers, "processors": pipeline.Processors, "exporters": pipeline.Exporters, "connectors": pipeline.Exporters}
-		if slices.Contains(lists[section], name) {
-			return true
+// listed is a component that service names. A connector counts once it is an exporter.
+type listed struct{ section, name string }
+
+func (c *Config) listed() map[listed]bool {
+	all := map[listed]bool{}
+	add := func(section string, names []string) {
+		for _, name := range names {
+			all[listed{section, name}] = true
 		}
 	}
-	return false
+	add("extensions", c.Service.Extensions)
+	for _, pipeline := range c.Service.Pipelines {
+		add("receivers", pipeline.Receivers)
+		add("processors", pipeline.Processors)
+		add("exporters", pipeline.Exporters)
+		add("connectors", pipeline.Exporters)
+	}
+	return all
 }
 
 func (c *checker) checkExtensions(needed []string) {
@@ -164,7 +173,6 @@ func (c *checker) checkPipelines() {
 	receivers := slices.Sorted(slices.Values(append(c.config.Receivers.names(), connectors...)))
 	exporters := slices.Sorted(slices.Values(append(c.config.Exporters.names(), connectors...)))
 	processors := c.config.Processors.names()
-	fed := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(c.config.Service.Pipelines)) {
 		pipeline, at := c.config.Service.Pipelines[name], c.path.Child("service", "pipelines", name)
 		if !slices.Contains([]string{"traces", "metrics", "logs"}, typeOf(name)) {
@@ -177,12 +185,9 @@ func (c *checker) checkPipelines() {
 		c.references(pipeline.Processors, at.Child("processors"), processors)
 		c.references(pipeline.Exporters, at.Child("exporters"), exporters)
 		c.checkSignal(typeOf(name), pipeline, at)
-		for _, receiver := range pipeline.Receivers {
-			fed[receiver] = true
-		}
 	}
 	for _, name := range connectors {
-		if c.uses("connectors", name) != fed[name] {
+		if c.listed[listed{"connectors", name}] != c.listed[listed{"receivers", name}] {
 			c.Required(c.path.Child("connectors", name), "list a connector as an exporter of one pipeline and a receiver of another")
 		}
 	}
