@@ -129,6 +129,7 @@ func TestEachMistakeIsRefusedOnItsLine(t *testing.T) {
 		"group":         {strings.Replace(header, "gadgets", "gadget", 1), "1 apiVersion: .*did you mean"},
 		"no apiVersion": {"kind: Widget", "1 apiVersion: .*add apiVersion: gadgets.example.com/v1"},
 		"kind case":     {strings.Replace(header, "Widget", "widget", 1), `2 kind: .*did you mean "Widget"`},
+		"wide letters":  {strings.Replace(header, "Widget", "Ｗｉｄｇｅｔ", 1), "2 kind: .*only ASCII"},
 		"no kind":       {strings.Replace(header, "kind", "Kind", 1), "1 kind: Required"},
 		"syntax":        {header + "---\na:\n\tb: 1", "6 : invalid YAML"},
 	} {

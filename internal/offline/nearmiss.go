@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/usher-operator/usher/internal/suggest"
@@ -18,6 +19,9 @@ func (c *Checker) checkType(obj *unstructured.Unstructured, inFolder bool, repor
 		expect(report, "apiVersion", apiVersion, meant.gvk.GroupVersion().String())
 		expect(report, "kind", kind, meant.gvk.Kind)
 		return
+	}
+	if kind != "" && apiVersion != "" && len(validation.IsDNS1035Label(strings.ToLower(kind))) > 0 {
+		report.Invalid(field.NewPath("kind"), kind, "no cluster serves this: a kind has only ASCII letters and digits")
 	}
 	// A folder may hold YAML that is no manifest, such as a chart's values.
 	if kind == "" && (!inFolder || obj.Object["metadata"] != nil) {

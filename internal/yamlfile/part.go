@@ -89,11 +89,17 @@ func (p Part) syntaxError(err error) error {
 			message, line = text, parsed
 		}
 	}
-	return &Error{Line: p.line + line - 1, Err: fmt.Errorf("invalid YAML: %s%s", message, syntaxHint(message))}
+	return &Error{Line: p.line + line - 1, Err: fmt.Errorf("invalid YAML: %s%s", message, p.syntaxHint(message))}
 }
 
-func syntaxHint(message string) string {
+func (p Part) syntaxHint(message string) string {
 	switch {
+	case bytes.Contains(p.text, []byte(":\u00a0")), bytes.Contains(p.text, []byte("\n\u00a0")):
+		return ": the text has non-breaking spaces, as from a web page: replace them with plain ones"
+	case bytes.HasPrefix(p.text, []byte("```")):
+		return ": remove the Markdown fence around the manifest"
+	case bytes.HasPrefix(bytes.TrimSpace(p.text), []byte("//")):
+		return ": JSON has no comments, and those of YAML start with #"
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
 		return ": indent with spaces, not tabs, and put a value that starts with @, % or ` in quotes"
 	case strings.Contains(message, "mapping values are not allowed"):

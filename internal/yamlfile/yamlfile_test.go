@@ -112,6 +112,9 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"tab":             {"a: 1\n---\nb:\n\tc: 1\n", "line 4: .*not tabs"},
 		"star password":   {"a: 1\npassword: *hunter2\n", "line 2: an alias names no anchor of this document: put a value that starts with . in quotes$"},
+		"pasted":          {"a:\u00a01\nb: 2\n", "line 2: .*non-breaking spaces"},
+		"fenced":          {"```yaml\na: 1\n```\n", "line 1: .*Markdown fence"},
+		"JSON comment":    {"// note\n{\n\"a\": 1}", "JSON has no comments"},
 		"Latin-1":         {"a: 1\nb: caf\xe9\n", "line 2: .*UTF-8"},
 		"after separator": {"a: 1\n--- b: 1\n", "line 2: only a comment"},
 		"not an object":   {"a: 1\n---\n- a\n", "line 3: this is not a Kubernetes object"},
