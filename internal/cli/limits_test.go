@@ -32,6 +32,7 @@ func inputsPastALimit() []oversized {
 	return []oversized{
 		{"resource", jaegerStart + "  annotations: {a: " + strings.Repeat("x", mebibyte) + "}", "1 MiB"},
 		{"document", jaegerStart + "  tolerations: [" + strings.Repeat("{},", 2*mebibyte) + "]", "4 MiB"},
+		{"values", jaegerStart + "  tolerations: [" + strings.Repeat("{},", mebibyte) + "]", "lines and commas"},
 		{"file", strings.Repeat("#", 64*mebibyte+1), "64 MiB"},
 		{"option keys", jaegerStart + "  storage:\n    options:\n" + numberedLines(2001, "      k%d: %d\n"), "2,?000"},
 		{"option levels", jaegerStart + "  storage: {options: " + nested(33) + "}", "32"},

@@ -25,6 +25,12 @@ func (c *Checker) create(ctx context.Context, served *api, obj *unstructured.Uns
 	if err := checkMetadata(obj, definition.namespaced, c.namespace, report); err != nil {
 		return nil, err
 	}
+	if sent, err := json.Marshal(obj.Object); err == nil && len(sent) > webhooks.MaxObjectBytes {
+		// Admission words the refusal. The other steps would only take long.
+		verdict, err := served.reviewer.Review(webhooks.Request{Object: sent, Platform: c.platform, Offline: true})
+		report.Add(verdict.Errors...)
+		return nil, err
+	}
 	for _, path := range definition.coerce(obj.Object) {
 		report.Forbidden(field.NewPath(path), "unknown field: %s", fixUnknown(definition.structure, path))
 	}

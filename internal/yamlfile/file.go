@@ -18,6 +18,8 @@ const (
 	MaxFileBytes = 64 << 20
 	// MaxDocumentBytes is the size limit of one document that is not a List. The API server takes 3 MiB.
 	MaxDocumentBytes = 4 << 20
+	// maxSeparators bounds the values of such a document, each of which costs the parser some 300 bytes.
+	maxSeparators = 600_000
 	// MaxDepth is the limit on nested maps and lists.
 	MaxDepth = 256
 

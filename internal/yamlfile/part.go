@@ -26,8 +26,8 @@ func (p Part) Parse() ([]Document, error) {
 
 // parse also returns the bytes that aliases added.
 func (p Part) parse() ([]Document, int, error) {
-	if len(p.text) > MaxDocumentBytes && !p.mayBeList() {
-		return nil, 0, errorAt(p.line, "the document has %d bytes: the limit is 4 MiB, and 1 MiB for one of Usher's resources", len(p.text))
+	if err := p.checkSize(); err != nil {
+		return nil, 0, err
 	}
 	roots, err := p.nodes()
 	if err != nil {
@@ -46,6 +46,17 @@ func (p Part) parse() ([]Document, int, error) {
 		}
 	}
 	return documents, allowance - c.aliasAllowance, nil
+}
+
+// checkSize refuses, before parsing it, a document that no API server would store.
+func (p Part) checkSize() error {
+	switch separators := countLines(p.text) + bytes.Count(p.text, []byte(",")); {
+	case len(p.text) > MaxDocumentBytes && !p.mayBeList():
+		return errorAt(p.line, "the document has %d bytes: the limit is 4 MiB, and 1 MiB for one of Usher's resources", len(p.text))
+	case separators > maxSeparators && !p.mayBeList():
+		return errorAt(p.line, "the document has %d lines and commas: the limit is %d, and 1 MiB for one of Usher's resources", separators, maxSeparators)
+	}
+	return nil
 }
 
 func (p Part) mayBeList() bool {
