@@ -1,0 +1,72 @@
+package faults
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// snapshot holds objects by kind and name, without what differs between two equal installations.
+type snapshot map[string]map[string]any
+
+var (
+	namespacedKinds = []string{
+		"v1 ServiceAccount", "v1 ConfigMap", "v1 Secret", "v1 Service", "apps/v1 Deployment", "apps/v1 DaemonSet",
+		"batch/v1 Job", "batch/v1 CronJob", "autoscaling/v2 HorizontalPodAutoscaler",
+		"networking.k8s.io/v1 Ingress", "route.openshift.io/v1 Route",
+	}
+	clusterKinds = []string{"console.openshift.io/v1 ConsoleLink", "rbac.authorization.k8s.io/v1 ClusterRole"}
+)
+
+func takeSnapshot(ctx context.Context, namespace string) (snapshot, error) {
+	objects := snapshot{}
+	for _, kind := range namespacedKinds {
+		if err := objects.add(ctx, kind, client.InNamespace(namespace)); err != nil {
+			return nil, err
+		}
+	}
+	for _, kind := range clusterKinds {
+		if err := objects.add(ctx, kind, client.HasLabels{"usher.dev/owner-kind"}); err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
+}
+
+func (s snapshot) add(ctx context.Context, typeName string, scope client.ListOption) error {
+	apiVersion, kind, _ := strings.Cut(typeName, " ")
+	list := &unstructured.UnstructuredList{}
+	list.SetAPIVersion(apiVersion)
+	list.SetKind(kind + "List")
+	if err := env.Client.List(ctx, list, scope); err != nil {
+		return err
+	}
+	for _, obj := range list.Items {
+		s[kind+" "+obj.GetName()] = comparableContent(&obj)
+	}
+	return nil
+}
+
+func comparableContent(obj *unstructured.Unstructured) map[string]any {
+	owners := obj.GetOwnerReferences()
+	for i := range owners {
+		owners[i].UID = ""
+	}
+	obj.SetOwnerReferences(owners)
+	dropped := []string{
+		"status", "metadata uid", "metadata resourceVersion", "metadata generation", "metadata creationTimestamp", "metadata managedFields",
+		// The hash covers the owner's UID.
+		"metadata annotations usher.dev/hash", "metadata annotations deployment.kubernetes.io/revision",
+		"spec clusterIP", "spec clusterIPs",
+	}
+	if obj.GetKind() == "Job" {
+		// These hold the Job's own UID.
+		dropped = append(dropped, "spec selector", "spec template metadata labels")
+	}
+	for _, path := range dropped {
+		unstructured.RemoveNestedField(obj.Object, strings.Fields(path)...)
+	}
+	return obj.Object
+}
