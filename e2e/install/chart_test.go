@@ -89,6 +89,19 @@ func TestChartRefusesMistakes(t *testing.T) {
 	}
 }
 
+// predecessorCRD stands for the one that jaeger-operator installed.
+const predecessorCRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: jaegers.jaegertracing.io}
+spec:
+  group: jaegertracing.io
+  scope: Namespaced
+  names: {kind: Jaeger, plural: jaegers}
+  versions:
+  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+`
+
 func TestHelmInstallsUpgradesAndLeavesTheCRDs(t *testing.T) {
 	t.Parallel()
 	g, ctx := harness.Gomega(t), t.Context()
@@ -98,7 +111,9 @@ func TestHelmInstallsUpgradesAndLeavesTheCRDs(t *testing.T) {
 		must(cluster.Run(e.Command(ctx, harness.Tool(t, tools.Helm), append(args, "--namespace=operators")...)))(t)
 	}
 	chart := inCheckout(t, "charts/usher")
-	helm("install", "usher", chart, "--create-namespace", "--set=certs.mode=self-signed")
+	helm("install", "usher", chart, "--create-namespace", "--set=certs.mode=self-signed,kinds={apicurito}")
+	must(e.Apply(ctx, predecessorCRD))(t)
+	helm("upgrade", "usher", chart, "--reuse-values", "--set=kinds={jaeger,apicurito}", "--take-ownership", "--force-conflicts")
 	e.Usher = must(operator.Attach(ctx, e.Cluster, operator.Options{Binary: env.Usher.Binary, Namespace: "operators"}))(t)
 	must(e.Usher.Start(ctx))(t)
 	ns := e.Namespace(t)

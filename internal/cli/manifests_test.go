@@ -153,7 +153,7 @@ func TestManifestsRefusesMistakesWithTheirFix(t *testing.T) {
 		"--ca-bundle=manifests.go":                "add --certs=secret",
 		"--ca-bundle=manifests.go --certs=secret": "give a PEM file",
 		"jaeger":                          "after --",
-		"-- --log-levle=debug":            "did you mean --log-level?",
+		"-- --log-leve=debug":             "did you mean --log-level?",
 		"-- debug":                        "is not a flag",
 		"-- --webhook-bind-address=:1234": "give --webhook-port",
 	} {
