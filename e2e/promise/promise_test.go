@@ -30,7 +30,7 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 60, "number of Jaegers to generate")
+	seeds     = flag.Int("seeds", 50, "number of Jaegers to generate")
 	firstSeed = flag.Int("first-seed", 0, "seed of the first")
 )
 

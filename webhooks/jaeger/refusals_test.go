@@ -95,6 +95,7 @@ func TestOtherVisibleMistakesAreRefused(t *testing.T) {
 	expectRefusals(t, kubernetes, map[string]finding{
 		"a key both nested and dotted":  {on(`{storage: {options: {memory: {max-traces: 1}, memory.max-traces: 2}}}`), storage + "memory.max-traces", "twice"},
 		"another component's option":    {on(search, `{collector: {options: {query.base-path: /a}}}`), "spec.collector.options.query.base-path", "spec.query.options"},
+		"text around a switch":          {on(search, `{storage: {secretName: login, options: {es.sniffer: k=$(A)}}}`), storage + "es.sniffer", "true or false"},
 		"downsampling":                  {on(`{allInOne: {options: {downsampling.ratio: 0.5}}}`), "spec.allInOne.options.downsampling.ratio", "tail_sampling"},
 		"tenants at ingestion":          {on(search, `{collector: {options: {multi-tenancy.enabled: true}}}`), "spec.collector.options.multi-tenancy.enabled", "each tenant"},
 		"TLS for metrics":               {on(`{allInOne: {options: {admin.http.tls.enabled: true}}}`), "spec.allInOne.options.admin.http.tls.enabled", "NetworkPolicy"},

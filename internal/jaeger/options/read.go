@@ -157,7 +157,7 @@ func (r *reader) accept(option *Option, leaf Leaf) Use {
 	if fate, reason := option.fateOf(text, r.place); fate != Mapped {
 		return Use{Fate: fate, Reason: reason, Shown: text}
 	}
-	if option.Type.literal || !strings.Contains(text, "$(") {
+	if !option.Type.waitsForVariables(text) {
 		if err := value.parse(); err != nil {
 			return Use{Fate: Refused, Reason: err.Error(), Shown: text}
 		}

@@ -27,13 +27,15 @@ type Type struct {
 	repeats bool
 	// literal types shape Services and Ingresses, so they cannot wait for a variable.
 	literal bool
+	// indivisible types can be one variable, but cannot be pieced together from variables and text.
+	indivisible bool
 	// emptyCounts makes the empty string a value, and not the absence of one.
 	emptyCounts bool
 }
 
 var (
 	text        = checked("text", func(string) error { return nil })
-	boolean     = &Type{Name: "true or false", Parse: parseBool}
+	boolean     = &Type{Name: "true or false", Parse: parseBool, indivisible: true}
 	count       = integer(0)
 	positive    = integer(1)
 	port        = between(1, math.MaxUint16)
@@ -45,7 +47,7 @@ var (
 
 	tlsVersion    = &Type{Name: "1.0, 1.1, 1.2 or 1.3", Parse: parseTLSVersion, Textual: true}
 	cipherSuites  = listOf("comma-separated cipher suites", checkCipherSuite)
-	searchVersion = &Type{Name: "a major version", Parse: parseSearchVersion}
+	searchVersion = &Type{Name: "a major version", Parse: parseSearchVersion, indivisible: true}
 	indexPrefix   = checked("an index prefix", checkIndexPrefix)
 	dateSeparator = &Type{Name: "a separator", Parse: parseDateSeparator, Textual: true, emptyCounts: true}
 	keyspace      = checked("a keyspace", madeOf("_", 48, "a keyspace has at most 48 letters, digits and underscores"))
@@ -64,6 +66,14 @@ var (
 	// DataDirectory is the path of a directory that Jaeger creates and writes to.
 	DataDirectory = checked("a directory", checkPath)
 )
+
+// waitsForVariables reports whether text can be judged only once its variables are expanded.
+func (t *Type) waitsForVariables(text string) bool {
+	if t.indivisible {
+		return strings.HasPrefix(text, "$(") && strings.Index(text, ")") == len(text)-1
+	}
+	return !t.literal && strings.Contains(text, "$(")
+}
 
 func checked(name string, check func(string) error) *Type {
 	return &Type{Name: name, Textual: true, Parse: func(text string) (string, any, error) {
@@ -99,7 +109,7 @@ func integer(least int64) *Type {
 // between also reads 1e+06 and 3.0, which is how some templating tools write whole numbers.
 func between(least, most int64) *Type {
 	name := fmt.Sprintf("a whole number from %d to %d", least, most)
-	return &Type{Name: name, Parse: func(text string) (string, any, error) {
+	return &Type{Name: name, indivisible: true, Parse: func(text string) (string, any, error) {
 		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if err != nil || value != math.Trunc(value) || value < float64(least) || value > float64(most) {
 			return text, nil, fmt.Errorf("must be %s, with no unit", name)
@@ -109,7 +119,7 @@ func between(least, most int64) *Type {
 }
 
 func decimal(name string, most float64) *Type {
-	return &Type{Name: name, Parse: func(text string) (string, any, error) {
+	return &Type{Name: name, indivisible: true, Parse: func(text string) (string, any, error) {
 		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if err != nil || math.IsNaN(value) || value < 0 || value > most {
 			return text, nil, errors.New("must be " + name)
