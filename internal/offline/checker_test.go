@@ -179,5 +179,5 @@ func TestTheWorldAnswersFromTheFiles(t *testing.T) {
 	g.Expect(secret.Data).To(Equal(map[string][]byte{"a": []byte("a"), "b": []byte("pw")}))
 	g.Expect(world.Get(t.Context(), kind, types.NamespacedName{Namespace: "other", Name: "login"}, &secret)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 	g.Expect(world.List(t.Context(), kind, "shop")).To(HaveLen(1))
-	g.Expect(world.List(t.Context(), kind, "")).To(HaveLen(2))
+	g.Expect(world.List(t.Context(), kind, "")).To(And(HaveLen(2), HaveEach(HaveField("GetNamespace()", Not(BeEmpty())))))
 }

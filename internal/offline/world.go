@@ -86,7 +86,7 @@ func (w *world) List(_ context.Context, kind schema.GroupVersionKind, namespace 
 		if namespace != "" && namespace != cmp.Or(key.Namespace, w.checker.namespace) {
 			continue
 		}
-		item, err := asStored(objects[key], cmp.Or(key.Namespace, namespace))
+		item, err := asStored(objects[key], cmp.Or(key.Namespace, w.checker.namespace))
 		if err != nil {
 			return nil, err
 		}
