@@ -72,14 +72,14 @@ func (p *pass) mark(child *desired) {
 		child.needsFinalizer = true
 	}
 
-	setLabel(content, ownerKindLabel, p.owner.kind)
-	setAnnotation(content, ownerAnnotation, p.owner.annotation())
+	setLabel(content, commonv1.OwnerKindLabel, p.owner.kind)
+	setAnnotation(content, commonv1.OwnerAnnotation, p.owner.annotation())
 	if child.Keep {
 		setAnnotation(content, commonv1.PruneAnnotation, "false")
 	}
 	if child.RunOnce {
 		child.task = shortHash([]byte(child.Task))
-		setAnnotation(content, taskAnnotation, child.task)
+		setAnnotation(content, commonv1.TaskAnnotation, child.task)
 	}
 }
 
@@ -99,7 +99,7 @@ func (d *desired) seal() error {
 		return fmt.Errorf("encoding the object: %w", err)
 	}
 	d.hash = shortHash(text)
-	setAnnotation(d.content, hashAnnotation, d.hash)
+	setAnnotation(d.content, commonv1.HashAnnotation, d.hash)
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/platform"
 )
@@ -125,7 +126,7 @@ func (e *engine) watchesOf(kind schema.GroupVersionKind) ([]*kube.Watch, error) 
 			return nil, err
 		}
 		e.watches[kind] = append(e.watches[kind], resource.Watch(e.lifetime, kube.WatchOptions{
-			Labels:  fmt.Sprintf("%s in (%s)", ownerKindLabel, strings.Join(e.watchedOwners, ",")),
+			Labels:  fmt.Sprintf("%s in (%s)", commonv1.OwnerKindLabel, strings.Join(e.watchedOwners, ",")),
 			Shrink:  func(obj metav1.Object) metav1.Object { return observe(kind, obj) },
 			Handler: e.children,
 		}))

@@ -88,8 +88,8 @@ func (p *pass) disown(ctx context.Context, live *observed) (bool, error) {
 	}
 	patch := map[string]any{"metadata": map[string]any{
 		"resourceVersion": whole.GetResourceVersion(),
-		"labels":          map[string]any{ownerKindLabel: nil},
-		"annotations":     map[string]any{ownerAnnotation: nil, hashAnnotation: nil},
+		"labels":          map[string]any{commonv1.OwnerKindLabel: nil},
+		"annotations":     map[string]any{commonv1.OwnerAnnotation: nil, commonv1.HashAnnotation: nil},
 		"ownerReferences": slices.DeleteFunc(whole.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.UID == p.parent.GetUID() }),
 	}}
 	_, err = p.patch(ctx, live.ref, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: FieldManager})

@@ -22,8 +22,8 @@ type inventoryEntry struct {
 func readInventory(stored []commonv1.InventoryEntry) *inventory {
 	inv := &inventory{entries: make(map[objectID]inventoryEntry, len(stored))}
 	for _, entry := range stored {
-		if ref, err := parseInventoryID(entry.ID); err == nil {
-			inv.set(ref, entry)
+		if kind, key, err := entry.Object(); err == nil {
+			inv.set(newRef(kind, key.Namespace, key.Name), entry)
 		}
 	}
 	return inv
@@ -43,7 +43,7 @@ func (inv *inventory) set(ref ref, entry commonv1.InventoryEntry) {
 	if !inv.has(ref.objectID) {
 		inv.order = append(inv.order, ref.objectID)
 	}
-	entry.ID = ref.inventoryID()
+	entry.ID = commonv1.InventoryID(ref.gvk(), ref.NamespacedName)
 	inv.entries[ref.objectID] = inventoryEntry{entry, ref}
 }
 

@@ -7,20 +7,12 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
 // FieldManager is the name under which Usher writes.
 const FieldManager = "usher"
-
-// The marks on every child.
-const (
-	// ownerKindLabel is what the watches select by. Names do not fit in a label value.
-	ownerKindLabel  = "usher.dev/owner-kind"
-	ownerAnnotation = "usher.dev/owner"
-	// hashAnnotation is on the child, not in the inventory, so that it changes in the same write as the child.
-	hashAnnotation = "usher.dev/hash"
-	taskAnnotation = "usher.dev/task"
-)
 
 // ownerID names a resource. It has no UID, so that a resource restored from a backup finds its children.
 type ownerID struct {
@@ -39,7 +31,7 @@ func (o ownerID) annotation() string {
 
 // ownerOf reads the marks of a child. It returns the zero value unless both are there.
 func ownerOf(labels, annotations map[string]string) ownerID {
-	kind, name := labels[ownerKindLabel], annotations[ownerAnnotation]
+	kind, name := labels[commonv1.OwnerKindLabel], annotations[commonv1.OwnerAnnotation]
 	if kind == "" || name == "" {
 		return ownerID{}
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -54,8 +55,8 @@ func observe(kind schema.GroupVersionKind, obj metav1.Object) *observed {
 		ref:        newRef(kind, obj.GetNamespace(), obj.GetName()),
 		traits: traits{
 			owner:     ownerOf(obj.GetLabels(), annotations),
-			hash:      annotations[hashAnnotation],
-			task:      annotations[taskAnnotation],
+			hash:      annotations[commonv1.HashAnnotation],
+			task:      annotations[commonv1.TaskAnnotation],
 			health:    health{ready: true},
 			deleting:  obj.GetDeletionTimestamp() != nil,
 			ignored:   ignored,
@@ -65,21 +66,43 @@ func observe(kind schema.GroupVersionKind, obj metav1.Object) *observed {
 	if controller := metav1.GetControllerOfNoCopy(obj); controller != nil {
 		live.controllerUID = string(controller.UID)
 	}
-	owned := live.readManagers(obj.GetManagedFields())
+	owned := live.readManagers(managersOf(obj))
 	if whole, ok := obj.(*unstructured.Unstructured); ok {
 		live.readContent(whole, owned)
 	}
 	return live
 }
 
+// managersOf is GetManagedFields with no field set but Usher's. Converting
+// them all costs more than everything else that is done with a watch event.
+func managersOf(obj metav1.Object) []metav1.ManagedFieldsEntry {
+	whole, ok := obj.(*unstructured.Unstructured)
+	if !ok {
+		return obj.GetManagedFields()
+	}
+	found, _, _ := unstructured.NestedFieldNoCopy(whole.Object, "metadata", "managedFields")
+	items, _ := found.([]any)
+	entries := make([]metav1.ManagedFieldsEntry, len(items))
+	for i, item := range items {
+		fields, _ := item.(map[string]any)
+		text := func(name string) string { value, _ := fields[name].(string); return value }
+		entries[i] = metav1.ManagedFieldsEntry{Manager: text("manager"), Operation: metav1.ManagedFieldsOperationType(text("operation")), Subresource: text("subresource")}
+		if entries[i].Manager == FieldManager {
+			set, _ := json.Marshal(fields["fieldsV1"]) // it came from JSON
+			entries[i].FieldsV1 = metav1.NewFieldsV1(string(set))
+		}
+	}
+	return entries
+}
+
 // readManagers returns the fields that Usher owns, as JSON.
 func (o *observed) readManagers(entries []metav1.ManagedFieldsEntry) (owned string) {
 	for _, entry := range entries {
 		switch {
-		case entry.Subresource != "" || entry.FieldsV1 == nil:
+		case entry.Subresource != "":
 		case entry.Operation == metav1.ManagedFieldsOperationUpdate:
 			o.updaters = append(o.updaters, entry.Manager)
-		case entry.Manager == FieldManager:
+		case entry.Manager == FieldManager && entry.FieldsV1 != nil:
 			owned = entry.FieldsV1.GetRawString()
 			o.fields = shortHash([]byte(owned))
 		}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -52,17 +51,4 @@ func newRef(kind schema.GroupVersionKind, namespace, name string) ref {
 
 func (r ref) gvk() schema.GroupVersionKind {
 	return r.kind.WithVersion(r.version)
-}
-
-// inventoryID is the stored form of r. The name comes last because it alone may hold spaces.
-func (r ref) inventoryID() string {
-	return strings.Join([]string{r.gvk().GroupVersion().String(), r.kind.Kind, r.Namespace, r.Name}, " ")
-}
-
-func parseInventoryID(id string) (ref, error) {
-	parts := strings.SplitN(id, " ", 4)
-	if len(parts) != 4 || parts[3] == "" {
-		return ref{}, fmt.Errorf("inventory entry %q is not apiVersion, kind, namespace and name", id)
-	}
-	return newRef(schema.FromAPIVersionAndKind(parts[0], parts[1]), parts[2], parts[3]), nil
 }

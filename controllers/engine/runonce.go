@@ -39,8 +39,8 @@ func (p *pass) runOnce(ctx context.Context, child *desired) error {
 func (p *pass) markInheritedJob(ctx context.Context, child *desired) (err error) {
 	marks := map[string]any{"metadata": metav1.ObjectMeta{
 		UID:         child.live.UID,
-		Labels:      map[string]string{ownerKindLabel: p.owner.kind},
-		Annotations: map[string]string{ownerAnnotation: p.owner.annotation(), hashAnnotation: child.hash, taskAnnotation: child.task},
+		Labels:      map[string]string{commonv1.OwnerKindLabel: p.owner.kind},
+		Annotations: map[string]string{commonv1.OwnerAnnotation: p.owner.annotation(), commonv1.HashAnnotation: child.hash, commonv1.TaskAnnotation: child.task},
 	}}
 	if child.live, err = p.patch(ctx, child.ref, types.MergePatchType, marks, metav1.PatchOptions{FieldManager: FieldManager}); err != nil {
 		return err

@@ -26,8 +26,18 @@ func (p *pass) apply(ctx context.Context, rendered plan.Plan) error {
 		}
 	}
 	p.complete = len(problems) == 0 && rendered.Incomplete == ""
+	if p.complete {
+		p.unready = slices.DeleteFunc(p.unready, p.readySince)
+	}
 	p.again = p.again || rendered.Incomplete != "" && len(p.changes) > 0
 	return errors.Join(problems...)
+}
+
+// readySince reports whether a child became ready while the rest was applied, so that the status is not stale when written.
+func (p *pass) readySince(child unreadyChild) bool {
+	live := p.known(child.id)
+	// A finished Job must be recorded as done, which takes a pass of its own.
+	return live != nil && live.owner == p.owner && live.health.ready && !live.deleting && child.id.kind != jobKind
 }
 
 // applyStage returns the failures of single objects, and whether the pass must stop.

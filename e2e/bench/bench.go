@@ -51,10 +51,10 @@ func measure(ctx context.Context, s settings, concurrencies []int, r *result) (e
 		{"the floor", func(ctx context.Context) error { return b.measureFloor(ctx, concurrencies) }},
 		{"starting Usher", b.startUsher},
 		{"creating", b.measureCreation},
-		{"admission", b.measureAdmission},
 		{"repairs", b.measureRepairs},
 		{"a stuck neighbour", b.measureBesideStuck},
 		{"restarting and idling", b.measureRestartAndIdle},
+		{"admission", b.measureAdmission},
 	} {
 		progress("  %s", step.name)
 		if err := step.run(ctx); err != nil {

@@ -40,7 +40,7 @@ func (b *bench) measureCreation(ctx context.Context) error {
 	time.Sleep(settle)
 	requests, err := b.requestsSince(mark)
 	b.createRequests = len(requests)
-	return errors.Join(err, finishProfiles())
+	return errors.Join(err, b.notePeakMemory(), finishProfiles())
 }
 
 // timeUntilRunning applies Jaegers, and waits until a watch has shown each of them as Running.

@@ -33,8 +33,7 @@ func (b *bench) notePeakMemory() error {
 		return err
 	}
 	status, err := proc.NewStatus()
-	progress("    peak %d MiB; now %d MiB of memory and %d MiB of program text", status.VmHWM>>20, status.RssAnon>>20, status.RssFile>>20)
-	b.peakBytes = max(b.peakBytes, status.VmHWM)
+	b.peakBytes, b.ownBytes = max(b.peakBytes, status.VmHWM), max(b.ownBytes, status.RssAnon)
 	return err
 }
 

@@ -27,7 +27,8 @@ type result struct {
 
 	handlerTime       time.Duration
 	admissionFailures int
-	peakBytes         uint64
+	// ownBytes leaves out the program's text, which is page cache. It is read at the end of each phase, so it is no peak.
+	peakBytes, ownBytes uint64
 }
 
 func printTable(out io.Writer, results []*result) {
@@ -40,6 +41,7 @@ func printTable(out io.Writer, results []*result) {
 		fmt.Fprintln(table, "| "+strings.Join(cells, "\t| ")+"\t|")
 	}
 	seconds := func(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
+	mebibytes := func(bytes uint64) string { return fmt.Sprintf("%.0f MiB", float64(bytes)/(1<<20)) }
 	millis := func(d time.Duration) string { return fmt.Sprintf("%d ms", d.Milliseconds()) }
 
 	row("Jaegers; unrelated objects", func(r *result) string { return fmt.Sprintf("%d; %d", r.jaegers, r.unrelated) })
@@ -59,6 +61,7 @@ func printTable(out io.Writer, results []*result) {
 	row("A new Jaeger beside a stuck one runs after", func(r *result) string { return millis(r.besideStuck) })
 	row("Handler time for one admission, both webhooks", func(r *result) string { return fmt.Sprintf("%.2f ms", r.handlerTime.Seconds()*1000) })
 	row(fmt.Sprintf("Failed of %d admissions from %d clients", concurrentAdmissions, admissionClients), func(r *result) string { return fmt.Sprint(r.admissionFailures) })
-	row("Peak resident memory", func(r *result) string { return fmt.Sprintf("%.0f MiB", float64(r.peakBytes)/(1<<20)) })
+	row("Peak resident memory", func(r *result) string { return mebibytes(r.peakBytes) })
+	row("Memory without the program's text", func(r *result) string { return mebibytes(r.ownBytes) })
 	_ = table.Flush()
 }

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,8 +23,8 @@ import (
 )
 
 // unmark is the merge patch that takes a child out of Usher's watches and makes a later takeover start afresh.
-const unmark = `{"metadata": {"labels": {"usher.dev/owner-kind": null},
-	"annotations": {"usher.dev/owner": null, "usher.dev/hash": null, "usher.dev/task": null}}}`
+const unmark = `{"metadata": {"labels": {"` + commonv1.OwnerKindLabel + `": null}, "annotations": {"` +
+	commonv1.OwnerAnnotation + `": null, "` + commonv1.HashAnnotation + `": null, "` + commonv1.TaskAnnotation + `": null}}}`
 
 // RollBack gives a Jaeger to operator, or else to the one that it came from. It changes no pod:
 // the old operator does that. If it is interrupted, running it again finishes the job.
@@ -93,7 +92,7 @@ func (c *Cluster) inOldForm(ctx context.Context, stored *unstructured.Unstructur
 	}
 	blockers := unreadable(obj, &jaeger.Spec)
 	for _, kind := range workloadKinds {
-		workloads, err := c.list(ctx, kind, client.InNamespace(obj.GetNamespace()), client.MatchingLabels{"usher.dev/owner-kind": "jaeger"})
+		workloads, err := c.list(ctx, kind, client.InNamespace(obj.GetNamespace()), client.MatchingLabels{commonv1.OwnerKindLabel: "jaeger"})
 		if err != nil {
 			return nil, nil, err
 		}
@@ -145,11 +144,11 @@ func (c *Cluster) forget(ctx context.Context, key types.NamespacedName) error {
 		return err
 	}
 	for _, entry := range jaeger.Status.Inventory {
-		id := strings.Split(entry.ID, " ")
-		if len(id) != 4 {
-			return fmt.Errorf("the inventory entry %q is not an apiVersion, a kind, a namespace and a name", entry.ID)
+		kind, name, err := entry.Object()
+		if err != nil {
+			return err
 		}
-		child := stub(schema.FromAPIVersionAndKind(id[0], id[1]), types.NamespacedName{Namespace: id[2], Name: id[3]})
+		child := stub(kind, name)
 		if err := c.client.Patch(ctx, child, client.RawPatch(types.MergePatchType, []byte(unmark))); err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/jaeger/legacy"
@@ -172,7 +173,7 @@ func (s *survey) related(ctx context.Context, namespace string) ([]*unstructured
 func (s *survey) checkCRD(ctx context.Context) ([]Note, error) {
 	kind := schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
 	crd, err := s.get(ctx, kind, types.NamespacedName{Name: "jaegers." + jaegerv1.GroupVersion.Group})
-	if err != nil || crd.GetAnnotations()["usher.dev/served-by"] == "usher" {
+	if err != nil || crd.GetAnnotations()[commonv1.ServedByAnnotation] == "usher" {
 		return nil, s.tolerate("whether Usher is installed", err)
 	}
 	return []Note{note("CRD "+crd.GetName(),

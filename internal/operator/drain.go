@@ -3,6 +3,7 @@ package operator
 import (
 	"errors"
 	"net/http"
+	"sync/atomic"
 
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 )
@@ -11,7 +12,8 @@ import (
 // unready but keeps answering, and ends each connection that the API server would keep alive.
 type drainingServer struct {
 	webhook.Server
-	stopping <-chan struct{}
+	stopping  <-chan struct{}
+	listening atomic.Bool
 }
 
 func (s *drainingServer) draining() bool {
@@ -37,5 +39,12 @@ func (s *drainingServer) ready(r *http.Request) error {
 	if s.draining() {
 		return errors.New("shutting down")
 	}
-	return s.StartedChecker()(r)
+	// The check is a TLS handshake, and a listener that has opened stays open.
+	if !s.listening.Load() {
+		if err := s.StartedChecker()(r); err != nil {
+			return err
+		}
+		s.listening.Store(true)
+	}
+	return nil
 }

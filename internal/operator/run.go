@@ -64,6 +64,10 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 	if err != nil {
 		return nil, err
 	}
+	lease, err := newLease(cluster, options.certs.Namespace)
+	if err != nil {
+		return nil, err
+	}
 	serving := []func(*tls.Config){func(c *tls.Config) { c.GetCertificate = certificate.GetCertificate }}
 	server := &drainingServer{Server: webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: serving}), stopping: stopping}
 
@@ -72,15 +76,15 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 		metrics.SecureServing, metrics.TLSOpts, metrics.FilterProvider = true, serving, guardMetrics
 	}
 	mgr, err := manager.New(cluster, manager.Options{
-		Cache:                         cacheOptions(options.Namespaces),
-		WebhookServer:                 server,
-		Metrics:                       metrics,
-		HealthProbeBindAddress:        options.probeAddress,
-		PprofBindAddress:              options.pprofAddress,
-		LeaderElection:                options.leaderElect,
-		LeaderElectionID:              "usher",
-		LeaderElectionNamespace:       options.certs.Namespace,
-		LeaderElectionReleaseOnCancel: true,
+		Cache:                               cacheOptions(options.Namespaces),
+		WebhookServer:                       server,
+		Metrics:                             metrics,
+		HealthProbeBindAddress:              options.probeAddress,
+		PprofBindAddress:                    options.pprofAddress,
+		LeaderElection:                      options.leaderElect,
+		LeaderElectionID:                    lease.LeaseMeta.Name,
+		LeaderElectionResourceLockInterface: lease,
+		LeaderElectionReleaseOnCancel:       true,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("starting the manager: %w", err)
@@ -126,9 +130,7 @@ func setup(ctx context.Context, mgr manager.Manager, options Options) error {
 	}
 	var controllers []engine.Controller
 	for _, kind := range options.Kinds {
-		if kind.Controller != nil {
-			controllers = append(controllers, kind.Controller)
-		}
+		controllers = append(controllers, kind.Controller)
 	}
 	return engine.Setup(ctx, mgr, engine.Options{Client: client, Platform: apis, Namespaces: options.Namespaces, Workers: options.workers}, controllers...)
 }

@@ -7,11 +7,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/internal/kube"
 )
-
-// servedByAnnotation is on every CRD that Usher ships.
-const servedByAnnotation = "usher.dev/served-by"
 
 const installAdvice = "run `usher manifests | kubectl apply -f -` with the same --kinds"
 
@@ -29,7 +27,7 @@ func (w *Watcher) CheckCRDs(kinds ...schema.GroupVersionKind) error {
 		}
 		name := mapping.Resource.GroupResource().String()
 		crd, found, _ := w.crds.Store.GetByKey(name)
-		if !found || kube.Unwrap(crd).GetAnnotations()[servedByAnnotation] != "usher" {
+		if !found || kube.Unwrap(crd).GetAnnotations()[commonv1.ServedByAnnotation] != "usher" {
 			problems = append(problems, fmt.Errorf(
 				"the installed CRD %s is not Usher's: %s, which updates it in place; never delete it, because that deletes every %s",
 				name, installAdvice, kind.Kind))
