@@ -2,10 +2,11 @@ package webhooks
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/internal/redact"
 )
 
 // Warning is a finding that does not refuse the object.
@@ -53,7 +54,7 @@ func (r *Report) Add(errs ...*field.Error) {
 		if text, ok := err.BadValue.(string); ok {
 			err.BadValue = printable(text)
 		}
-		err.Detail = maskPasswords(err.Detail)
+		err.Detail = redact.Passwords(err.Detail)
 		r.Errors = append(r.Errors, err)
 	}
 }
@@ -81,34 +82,13 @@ func (r *Report) shorten() {
 
 // newWarning keeps a warning on one line, because the API server drops any with a control character.
 func newWarning(path, message string) Warning {
-	return Warning{Field: path, Message: strings.Join(strings.Fields(maskPasswords(message)), " ")}
-}
-
-// urlPassword matches from the start of a word up to its last @, since a password may hold one too.
-var urlPassword = regexp.MustCompile(`((?:^|[\s,"])[^\s/:@,"]+:)[^\s/"][^\s"]*@(sha256:)?`)
-
-// maskPasswords hides the password in user:password@host, with or without a scheme, also in a list of URLs.
-func maskPasswords(text string) string {
-	if !strings.Contains(text, "@") {
-		return text
-	}
-	urls := strings.Split(text, "://")
-	for i, url := range urls {
-		urls[i] = urlPassword.ReplaceAllStringFunc(url, func(match string) string {
-			part := urlPassword.FindStringSubmatch(match)
-			if part[2] != "" {
-				return match // an image, name:tag@digest
-			}
-			return part[1] + "***@"
-		})
-	}
-	return strings.Join(urls, "://")
+	return Warning{Field: path, Message: strings.Join(strings.Fields(redact.Passwords(message)), " ")}
 }
 
 // printable masks passwords and cuts a value that would drown the message.
 func printable(value string) string {
 	const most = 200
-	value = maskPasswords(value)
+	value = redact.Passwords(value)
 	if len(value) > most {
 		return strings.ToValidUTF8(value[:most], "") + "..."
 	}

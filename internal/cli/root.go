@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/usher-operator/usher/internal/redact"
 	"github.com/usher-operator/usher/internal/version"
 )
 
@@ -45,7 +46,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errInvalid):
 		return exitInvalid
 	}
-	fmt.Fprintln(stderr, "usher:", err)
+	fmt.Fprintln(stderr, "usher:", redact.Passwords(err.Error()))
 	return exitCouldNotRun
 }
 
