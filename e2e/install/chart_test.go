@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,9 @@ func TestChartAgreesWithTheBundle(t *testing.T) {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	ca := filepath.Join(t.TempDir(), "ca.pem")
 	NewWithT(t).Expect(os.WriteFile(ca, chain, 0o600)).To(Succeed())
+	// The binary's default tag follows the repository's tags, so hold the chart to that of the kustomize base.
+	base := must(os.ReadFile(inCheckout(t, "config/manager/deployment.yaml")))(t)
+	image := regexp.MustCompile(`image: (\S+)`).FindStringSubmatch(string(base))[1]
 
 	for name, args := range map[string]struct{ chart, bundle string }{
 		"defaults": {"-n usher-system", ""},
@@ -59,7 +63,7 @@ func TestChartAgreesWithTheBundle(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			usher := exec.CommandContext(t.Context(), env.Usher.Binary, strings.Fields("manifests "+args.bundle)...)
+			usher := exec.CommandContext(t.Context(), env.Usher.Binary, strings.Fields("manifests --image "+image+" "+args.bundle)...)
 			printed := must(bundle.Parse([]byte(must(cluster.Run(usher))(t).Stdout)))(t)
 			// Helm makes the namespace itself, and needs telling to keep the CRDs.
 			printed = slices.DeleteFunc(printed, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == "Namespace" })

@@ -67,7 +67,10 @@ func TestBundleIsWhatKustomizeBuilds(t *testing.T) {
 			g.Expect(err).NotTo(HaveOccurred())
 			built, err := bundle.Parse(text)
 			g.Expect(err).NotTo(HaveOccurred())
-			g.Expect(built.ByName()).To(BeComparableTo(printedBundle(g, args...).ByName()))
+			// The default tag is the binary's version, which follows the repository's tags.
+			image := bundleObjects[appsv1.Deployment](g, built, "Deployment")[0].Spec.Template.Spec.Containers[0].Image
+			g.Expect(image).To(HavePrefix(imageRepository + ":"))
+			g.Expect(built.ByName()).To(BeComparableTo(printedBundle(g, append(args, "--image="+image)...).ByName()))
 		})
 	}
 }
