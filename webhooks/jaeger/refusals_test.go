@@ -73,7 +73,7 @@ func TestWhatJaegerOperatorAcceptedByMistakeIsRefused(t *testing.T) {
 		"Elasticsearch without URLs":    {on(`{strategy: production, storage: {type: elasticsearch, secretName: login}}`), "spec.storage.options.es.server-urls", "Elasticsearch operator"},
 		"URLs for the collector only":   {on(`{strategy: production, storage: {type: elasticsearch}, collector: {options: {es.server-urls: "http://a"}}}`), "spec.storage.options.es.server-urls", "spec.query"},
 		"brokers for one side":          {on(search, kafka, `{ingester: null}`), "spec.ingester.options.kafka.consumer.brokers", "does not provision"},
-		"an unknown flag":               {on(`{allInOne: {options: {log-levle: info}}}`), "spec.allInOne.options.log-levle", `"log-level"`},
+		"an unknown flag":               {on(`{allInOne: {options: {log-lvl: info}}}`), "spec.allInOne.options.log-lvl", `"log-level"`},
 		"a value of the wrong type":     {on(`{storage: {options: {memory.max-traces: 10k}}}`), "spec.storage.options.memory.max-traces", "whole number"},
 		"URLs as a list":                {on(search, `{storage: {options: {es.server-urls: ["http://a", "http://b"]}}}`), "spec.storage.options.es.server-urls", "commas"},
 		"bad cron text":                 {on(search, `{storage: {esIndexCleaner: {schedule: daily}}}`), "spec.storage.esIndexCleaner.schedule", "five"},

@@ -178,7 +178,7 @@ func (r *renderer) rolloverInit() []plan.Object {
 	r.pass(pod, "SHARDS", "es.num-shards")
 	r.pass(pod, "REPLICAS", "es.num-replicas")
 	for _, index := range []string{"span", "service", "dependencies"} {
-		r.pass(pod, "PRIORITY_"+strings.ToUpper(index)+"_TEMPLATE", "es.prioirity-"+index+"-template") //nolint:misspell // Jaeger's own spelling
+		r.pass(pod, "PRIORITY_"+strings.ToUpper(index)+"_TEMPLATE", "es.prioirity-"+index+"-template")
 	}
 	spec, set := pod.jobSpec(), r.Writer().Options
 	spec.BackoffLimit = cmp.Or(spec.BackoffLimit, new(int32(initRetries)))

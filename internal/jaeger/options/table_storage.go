@@ -100,9 +100,10 @@ func elasticsearchIndices() []*Option {
 		copied("create-index-templates", boolean, "create_mappings").noting("always off in query pods and with use-ilm"),
 		copied("num-shards", positive, each("shards")...),
 		copied("num-replicas", count, each("replicas")...),
-		copied("prioirity-span-template", count, "indices.spans.priority"),                //nolint:misspell // Jaeger's own spelling
-		copied("prioirity-service-template", count, "indices.services.priority"),          //nolint:misspell // Jaeger's own spelling
-		copied("prioirity-dependencies-template", count, "indices.dependencies.priority"), //nolint:misspell // Jaeger's own spelling
+		// The spelling is Jaeger's own.
+		copied("prioirity-span-template", count, "indices.spans.priority"),
+		copied("prioirity-service-template", count, "indices.services.priority"),
+		copied("prioirity-dependencies-template", count, "indices.dependencies.priority"),
 		derived("index-date-separator", dateSeparator, each("date_layout")...),
 		derived("index-rollover-frequency-spans", frequency, "indices.spans.rollover_frequency"),
 		derived("index-rollover-frequency-services", frequency, "indices.services.rollover_frequency"),

@@ -30,8 +30,9 @@ const (
 )
 
 const (
-	// HealthPort and HealthPath answer the probes. Jaeger v2 cannot serve them beside its metrics.
+	// HealthPort answers the probes. Jaeger v2 cannot serve them beside its metrics.
 	HealthPort = 13133
+	// HealthPath is the only path that it answers.
 	HealthPath = "/status"
 	// ProxyPort is where the OAuth proxy listens, in the same pod as the UI.
 	ProxyPort = 8443
