@@ -102,7 +102,7 @@ func TestEqualQuantitiesCauseNoUpdate(t *testing.T) {
 func TestExposureMovesFromIngressToHTTPRouteToNone(t *testing.T) {
 	g, ns := onKubernetes(t)
 	install(ns, "a", "expose: {host: a.example.com, ingressClassName: nginx, tlsSecretName: not-yet-made}")
-	uids := coreUIDs(ns, "a")
+	uids := coreUIDs(ns)
 	g.Expect(ns.Field("ingress", "a-ui", ".spec.rules[0].http.paths[*]['path', 'backend.service.name']")).To(Equal("/api/v1 / a-generator a-ui"))
 	g.Expect(ns.Field("apicurito", "a", ".status.url")).To(Equal("https://a.example.com"))
 	g.Expect(configScript(ns, "a")).To(ContainSubstring(`"/api/v1/generate/camel-project.zip"`))
@@ -123,7 +123,7 @@ func TestExposureMovesFromIngressToHTTPRouteToNone(t *testing.T) {
 	install(ns, "a", "expose: {type: none}")
 	g.Expect(ns.Names("httproutes")).To(BeEmpty())
 	g.Expect(ns.Field("apicurito", "a", ".status.url")).To(BeEmpty())
-	g.Expect(coreUIDs(ns, "a")).To(Equal(uids))
+	g.Expect(coreUIDs(ns)).To(Equal(uids))
 }
 
 func TestKubectlShowsRewritesAndRefusalsByField(t *testing.T) {

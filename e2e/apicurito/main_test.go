@@ -99,11 +99,11 @@ func assignedHost(ns *harness.Namespace, route string) string {
 	return route + "-" + ns.Name + "." + cluster.RouteDomain
 }
 
-// coreUIDs identifies the five objects that an Apicurito has on any platform.
-func coreUIDs(ns *harness.Namespace, name string) []string {
-	uids := []string{string(ns.MustObject("configmap", name+"-ui").GetUID())}
+// coreUIDs identifies the five objects that the Apicurito a has on any platform.
+func coreUIDs(ns *harness.Namespace) []string {
+	uids := []string{string(ns.MustObject("configmap", "a-ui").GetUID())}
 	for _, resource := range []string{"service", "deployment"} {
-		uids = append(uids, string(ns.MustObject(resource, name+"-ui").GetUID()), string(ns.MustObject(resource, name+"-generator").GetUID()))
+		uids = append(uids, string(ns.MustObject(resource, "a-ui").GetUID()), string(ns.MustObject(resource, "a-generator").GetUID()))
 	}
 	return uids
 }

@@ -17,7 +17,7 @@ func links(ns *harness.Namespace) ([]string, error) {
 func TestARunningResourceGainsRoutesAndLinksWhenTheirAPIsAppear(t *testing.T) {
 	g, ns := onKubernetes(t)
 	install(ns, "a", "size: 1")
-	uids := coreUIDs(ns, "a")
+	uids := coreUIDs(ns)
 
 	g.Expect(env.InstallAPIs(t.Context(), openShiftAPIs...)).To(Succeed())
 	g.Eventually(ns.Field).WithArguments("apicurito", "a", ".status.url").Should(Equal("https://" + assignedHost(ns, "a-ui")))
@@ -25,7 +25,7 @@ func TestARunningResourceGainsRoutesAndLinksWhenTheirAPIsAppear(t *testing.T) {
 	g.Eventually(links).WithArguments(ns).Should(ConsistOf("a-ui-"+ns.Name, "a-generator-"+ns.Name))
 	ns.WaitExists("consoleyamlsample", "usher-apicurito")
 	ns.WaitReady("apicurito", "a")
-	g.Expect(coreUIDs(ns, "a")).To(Equal(uids))
+	g.Expect(coreUIDs(ns)).To(Equal(uids))
 }
 
 func TestRoutesComeFirstAndTheConfigIsWrittenOnce(t *testing.T) {
@@ -70,13 +70,13 @@ func TestAnEditedLinkIsCorrected(t *testing.T) {
 func TestDeletingTheGeneratorRouteDisturbsNothingElse(t *testing.T) {
 	g, ns := onOpenShift(t)
 	install(ns, "a", "size: 1")
-	uids, mark := coreUIDs(ns, "a"), env.Mark(t)
+	uids, mark := coreUIDs(ns), env.Mark(t)
 
 	ns.Delete("route", "a-generator")
 	g.Eventually(ns.Field).WithArguments("route", "a-generator", ".spec.host").Should(Equal(assignedHost(ns, "a-generator")))
 	ns.WaitReady("apicurito", "a")
 	g.Consistently(func() []string { return env.Requests(t, mark).Writes().Except("apicuritoes", "events").Targets() }).Should(ConsistOf("routes/a-generator"))
-	g.Expect(coreUIDs(ns, "a")).To(Equal(uids))
+	g.Expect(coreUIDs(ns)).To(Equal(uids))
 }
 
 func TestLinksGoWithAResourceDeletedWhileUsherIsDown(t *testing.T) {

@@ -56,11 +56,11 @@ func TestTheApicuritoOperatorsObjectsAreTakenOverInPlace(t *testing.T) {
 	var uids []string
 	whileUsherIsDown(t, func() {
 		replaceChildren(t, ns)
-		uids = coreUIDs(ns, "a")
+		uids = coreUIDs(ns)
 	})
 
 	ns.WaitReady("apicurito", "a")
-	g.Expect(coreUIDs(ns, "a")).To(Equal(uids))
+	g.Expect(coreUIDs(ns)).To(Equal(uids))
 	g.Expect(ns.Field("service", "a-generator", ".spec.selector.component")).To(Equal("a-generator"))
 	g.Expect(ns.Field("deployment", "a-ui", ".spec.template.spec.containers[*].image")).To(Equal("docker.io/apicurio/apicurito-ui:1.2.4"))
 	g.Expect(ns.Field("consolelink", "a-generator-"+ns.Name, ".spec.href")).To(Equal("https://" + assignedHost(ns, "a-generator") + "/api/v1"))
