@@ -60,9 +60,6 @@ func readSecretKey(ctx context.Context, world engine.World, name types.Namespace
 	if render.HoldsCredentials(secret.Labels) {
 		return nil, monitors.Unusable(fmt.Sprintf("the Secret %q holds the credentials of other monitors", name.Name))
 	}
-	if text, ok := secret.StringData[key]; ok { // only in an input file
-		return []byte(text), nil
-	}
 	return secret.Data[key], nil
 }
 

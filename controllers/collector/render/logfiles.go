@@ -54,6 +54,8 @@ func controlPlane(component string) map[string]string {
 
 func (c collector) podLogs() otel.FileLog {
 	receiver := tail(podLogDir+"/*/*/*.log", nil, otel.Operator{Type: "container", MaxLogSize: maxLineSize})
+	// A runtime may split a line just after a space, which trimming would lose.
+	receiver.KeepTrailingSpace = true
 	if len(c.Logs.Include) > 0 {
 		receiver.Include = podGlobs(c.Logs.Include...)
 	}

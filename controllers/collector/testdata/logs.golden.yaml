@@ -203,6 +203,7 @@ data:
           - /var/log/pods/sandbox-*_*_*/*/*.log
         include_file_path: true
         include_file_name: false
+        preserve_trailing_whitespaces: true
         start_at: beginning
         storage: file_storage
         retry_on_failure:
@@ -453,7 +454,7 @@ spec:
   template:
     metadata:
       annotations:
-        opni.io/config-hash: 0f6b196c60dc471f
+        opni.io/config-hash: 9d91b0096e2bc492
       labels:
         app.kubernetes.io/instance: logs
         app.kubernetes.io/name: collector-agent

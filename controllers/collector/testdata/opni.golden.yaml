@@ -232,6 +232,7 @@ data:
           - /var/log/pods/opni-agent_opni-collector-aggregator-*_*/*/*.log
         include_file_path: true
         include_file_name: false
+        preserve_trailing_whitespaces: true
         start_at: beginning
         storage: file_storage
         retry_on_failure:
@@ -598,7 +599,7 @@ spec:
   template:
     metadata:
       annotations:
-        opni.io/config-hash: e1f2857951e54cc1
+        opni.io/config-hash: ba17d8a1364d8ac1
       labels:
         app.kubernetes.io/instance: opni
         app.kubernetes.io/name: collector-agent

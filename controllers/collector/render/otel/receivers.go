@@ -33,11 +33,12 @@ type LogSource struct {
 
 // FileLog tails files.
 type FileLog struct {
-	Include         []Text `yaml:"include"`
-	Exclude         []Text `yaml:"exclude,omitempty"`
-	IncludeFilePath bool   `yaml:"include_file_path"`
-	IncludeFileName bool   `yaml:"include_file_name"`
-	LogSource       `yaml:",inline"`
+	Include           []Text `yaml:"include"`
+	Exclude           []Text `yaml:"exclude,omitempty"`
+	IncludeFilePath   bool   `yaml:"include_file_path"`
+	IncludeFileName   bool   `yaml:"include_file_name"`
+	KeepTrailingSpace bool   `yaml:"preserve_trailing_whitespaces,omitempty"`
+	LogSource         `yaml:",inline"`
 }
 
 // Type implements Component.
