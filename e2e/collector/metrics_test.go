@@ -1,0 +1,156 @@
+package collector_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
+
+	"github.com/usher-operator/usher/e2e/harness"
+	"github.com/usher-operator/usher/e2e/pods"
+	"github.com/usher-operator/usher/internal/platform"
+)
+
+// newExporter serves metrics that tell what it was sent, and returns its address.
+func newExporter(t *testing.T) string {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "orders{path=\"/cart/42\",auth=%q,query=%q} 7\nkube_pod_annotations 1\n", r.Header.Get("Authorization"), r.URL.Query().Get("q"))
+	}))
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
+}
+
+func labelled(pairs ...string) types.GomegaMatcher {
+	return HaveField("Labels", with(pairs...))
+}
+
+func TestStaticTargetsAndTheNodeReachRemoteWrite(t *testing.T) {
+	t.Parallel()
+	g, s, sink, exporter := harness.Gomega(t), newRunningSite(t), newBackend(t), newExporter(t)
+	appendOnNode(t, "/proc/stat", "cpu 1 0 1 1 0 0 0 0 0 0", "cpu0 1 0 1 1 0 0 0 0 0 0", "btime 1700000000")
+	appendOnNode(t, "/proc/meminfo", "MemTotal: 4096 kB", "MemFree: 1024 kB", "MemAvailable: 1024 kB")
+
+	s.MustApply(s.collector(sendAtOnce+"metricsConfig: {name: NAME}") + s.monitoring(sink.URL+"/push",
+		"hostMetrics: true, wal: {enabled: true, truncateFrequency: {seconds: 1}}, additionalScrapeConfigs: [{jobName: 'shop $HOME', scrapeInterval: 1s, targets: ['"+exporter+"']}]"))
+	s.WaitReady("collector", s.Name)
+	g.Eventually(sink.Samples).WithArguments("orders").Should(ContainElement(And(HaveField("Value", 7.0), labelled("job", "shop $HOME", "instance", exporter))))
+	g.Expect(sink.Samples("kube_pod_annotations")).To(BeEmpty())
+	g.Eventually(sink.Samples).WithArguments("system_memory_usage_bytes").Should(ContainElement(
+		And(HaveField("Value", float64(1<<20)), labelled("state", "free", "host_name", pods.NodeName))))
+}
+
+// An EndpointSlice may not hold a loopback address, so the monitor rewrites the one here before it is ever dialled.
+const monitored = `
+apiVersion: v1
+kind: Service
+metadata: {name: %[1]s, labels: {app: web, track: %[1]s, team: checkout}}
+spec: {ports: [{name: metrics, port: 9100}]}
+---
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: %[1]s, labels: {kubernetes.io/service-name: %[1]s}}
+addressType: IPv4
+endpoints: [{addresses: [192.0.2.1]}]
+ports: [{name: metrics, port: 9100}, {name: admin, port: 9101}]
+---
+`
+
+const tenantMonitors = `
+apiVersion: v1
+kind: Secret
+metadata: {name: scrape}
+stringData: {token: s3cret}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata: {name: web}
+spec:
+  targetLabels: [team]
+  selector: {matchLabels: {app: web}, matchExpressions: [{key: track, operator: NotIn, values: [canary]}]}
+  endpoints:
+    - port: metrics
+      interval: 1s
+      params: {q: ["${env:HOME}"]}
+      authorization: {credentials: {name: scrape, key: token}}
+      relabelings:
+        - {targetLabel: __address__, replacement: %q}
+        - {sourceLabels: [__meta_kubernetes_endpointslice_port], targetLabel: port}
+      metricRelabelings: [{sourceLabels: [path], regex: "/([a-z]+)/.*", targetLabel: section, replacement: "in-${1}"}]
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata: {name: broken}
+spec: {endpoints: [{relabelings: [{action: keep, regex: "("}]}]}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata: {name: aggregator}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/name: collector-aggregator}}
+  podMetricsEndpoints: [{port: metrics, interval: 1s}]
+`
+
+func installMonitorAPIs(t *testing.T) {
+	t.Helper()
+	NewWithT(t).Expect(installMonitorAPIsOnce()).To(Succeed())
+}
+
+// The APIs arrive after Usher has started.
+var installMonitorAPIsOnce = sync.OnceValue(func() error {
+	return env.InstallAPIs(context.Background(), platform.ServiceMonitor, platform.PodMonitor)
+})
+
+func TestMonitorsAreScrapedBesideABrokenOne(t *testing.T) {
+	t.Parallel()
+	g, s, sink := harness.Gomega(t), newRunningSite(t), newBackend(t)
+	installMonitorAPIs(t)
+	s.MustApply(fmt.Sprintf(monitored, "stable") + fmt.Sprintf(monitored, "canary") + fmt.Sprintf(tenantMonitors, newExporter(t)) +
+		s.collector(sendAtOnce+"metricsConfig: {name: NAME}") + s.monitoring(sink.URL+"/push", ""))
+
+	g.Eventually(sink.Samples).WithArguments("up").Should(ContainElement(And(HaveField("Value", 1.0),
+		labelled("namespace", s.Name, "container", "otel-collector", "endpoint", "metrics"))))
+	g.Eventually(func() int { return len(sink.Samples("orders")) }).Should(BeNumerically(">", 3))
+	g.Expect(sink.Samples("orders")).To(HaveEach(labelled(
+		"job", "stable", "service", "stable", "namespace", s.Name, "team", "checkout", "port", "9100",
+		"auth", "Bearer s3cret", "query", "${env:HOME}", "section", "in-cart")))
+
+	s.WaitReady("collector", s.Name)
+	g.Expect(s.Field("collector", s.Name, ".status.warnings[*]")).To(HavePrefix("ServiceMonitor " + s.Name + "/broken: spec.endpoints[0] is not scraped"))
+	g.Expect(s.Field("configmap", s.Name+"-aggregator-config", ".data")).NotTo(ContainSubstring("s3cret"))
+	g.Expect(fmt.Sprint(env.Pods.Logs(s.Name))).NotTo(ContainSubstring("forbidden"))
+}
+
+func TestAMonitorsSecretIsAwaitedFollowedAndDropped(t *testing.T) {
+	t.Parallel()
+	g, s := harness.Gomega(t), newSite(t)
+	installMonitorAPIs(t)
+	copies := func() (string, error) { return s.Field("secret", s.Name+"-scrape-credentials", ".data.*") }
+	warnings := func() (string, error) { return s.Field("collector", s.Name, ".status.warnings[*]") }
+	const one, two, uno = "b25l", "dHdv", "dW5v" // in base64
+
+	s.MustApply(s.collector("metricsConfig: {name: NAME}") + s.monitoring(nowhere, "") + s.manifest("monitoring.coreos.com/v1", "PodMonitor", "m",
+		"podMetricsEndpoints: [{bearerTokenSecret: {name: tokens, key: a}}, {bearerTokenSecret: {name: tokens, key: b}}]"))
+	s.WaitReady("collector", s.Name)
+	g.Eventually(warnings).Should(ContainSubstring(`the Secret "tokens" does not exist`))
+
+	s.MustKubectl("create", "secret", "generic", "tokens", "--from-literal=a=one", "--from-literal=b=two")
+	g.Eventually(copies).Should(And(ContainSubstring(one), ContainSubstring(two)))
+	g.Eventually(warnings).Should(BeEmpty())
+
+	before := s.MustObject("deployment", s.aggregator()).GetGeneration()
+	s.Patch("secret", "tokens", `{"stringData":{"a":"uno"}}`)
+	g.Eventually(copies).Should(ContainSubstring(uno))
+	g.Eventually(s.Object).WithArguments("deployment", s.aggregator()).Should(HaveField("GetGeneration()", BeNumerically(">", before)))
+
+	s.Patch("podmonitor", "m", `{"spec":{"podMetricsEndpoints":[{"bearerTokenSecret":{"name":"tokens","key":"b"}}]}}`)
+	g.Eventually(copies).Should(Equal(two))
+	s.Delete("podmonitor", "m")
+	s.WaitGone("secret", s.Name+"-scrape-credentials")
+	s.WaitGone("clusterrolebinding", s.aggregator())
+}
