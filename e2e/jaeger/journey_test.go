@@ -3,6 +3,8 @@ package jaeger_test
 import (
 	"crypto/x509"
 	"encoding/pem"
+	"io"
+	"net/http"
 	"testing"
 	"time"
 
@@ -131,6 +133,25 @@ func TestAJaegerIsRunningOnlyOnceItsPodIsAndThenReturnsASpan(t *testing.T) {
 	g.Expect(ns.Field("jaeger", "hello", ".status.phase")).To(Equal("Running"))
 	g.Expect(ns.Field("deployment", "hello", ".status.readyReplicas")).To(Equal("1"))
 	expectRoundTrip(t, ns, "hello")
+}
+
+func TestTheCollectorServesTheSamplingStrategies(t *testing.T) {
+	t.Parallel()
+	g, ns := harness.Gomega(t), env.Namespace(t)
+	ns.SetPods(pods.Run)
+	ns.MustApply(jaeger("a", `
+  sampling:
+    options:
+      service_strategies: [{service: resizer, type: ratelimiting, param: 25}]`))
+	ns.WaitReady("jaeger", "a")
+	g.Eventually(func() ([]byte, error) {
+		response, err := http.Get("http://" + ns.Address("a-collector", 5778) + "/sampling?service=resizer")
+		if err != nil {
+			return nil, err
+		}
+		defer response.Body.Close()
+		return io.ReadAll(response.Body)
+	}).Should(ContainSubstring(`"maxTracesPerSecond":25`))
 }
 
 func TestBadgerOnAClaimKeepsTracesAcrossARestart(t *testing.T) {

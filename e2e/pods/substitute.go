@@ -14,8 +14,8 @@ var (
 	// A path starts where no word, path or URL is under way.
 	absolutePath = regexp.MustCompile(`(^|[^\w./~*-]|file://)((?:/[\w.-]+)+)`)
 	wildcardHost = regexp.MustCompile(`\b0\.0\.0\.0\b`)
-	emptyHost    = regexp.MustCompile(`(^|[\s"'=])(?:\[::\])?(:\d{2,5})\b`)
-	urlHost      = regexp.MustCompile(`(\bhttps?://(?:[^\s/@"']+@)?)([\w.-]+)()`)
+	emptyHost    = regexp.MustCompile(`(^|[\s"'=])(?:\[::\])?(:\d{2,5}(?:$|[\s"']))`)
+	urlHost      = regexp.MustCompile(`(\bhttps?://(?:[^\s/@"']+@)?)([\w.-]+)`)
 	hostAndPort  = regexp.MustCompile(`(^|[\s"'=,\[/@])([a-zA-Z][\w.-]*|\d+\.\d+\.\d+\.\d+)(:\d{2,5}\b)`)
 )
 

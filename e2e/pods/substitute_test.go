@@ -22,6 +22,7 @@ func TestSubstitutionChangesOnlyPathsAndHosts(t *testing.T) {
 		"endpoint: 0.0.0.0:4317":             "endpoint: 127.9.0.2:4317",
 		`endpoint: ":4317"`:                  `endpoint: "127.9.0.2:4317"`,
 		"https://user:pw@es.example.test/x":  "https://user:pw@127.9.0.3/x",
+		`{"param":25,"max":100}`:             `{"param":25,"max":100}`,
 		"dns:///a.b.svc:4317":                "dns:///127.9.0.3:4317",
 		"kafka-0:9092,10.0.0.7:9092":         "127.9.0.3:9092,127.9.0.3:9092",
 		"localhost:16686 http://127.0.0.1:1": "localhost:16686 http://127.0.0.1:1",
