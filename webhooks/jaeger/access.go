@@ -2,6 +2,7 @@ package jaeger
 
 import (
 	"reflect"
+	"slices"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -22,14 +23,23 @@ func (r *Rules) Access(old, obj *jaegerv1.Jaeger) []webhooks.Access {
 		old = &jaegerv1.Jaeger{}
 	}
 	var needed []webhooks.Access
-	before := podPowers(&old.Spec)
+	needsPods := func(path *field.Path, why string) {
+		attributes := authorizationv1.ResourceAttributes{Namespace: obj.Namespace, Verb: "create", Resource: "pods"}
+		needed = append(needed, webhooks.Access{Path: path, Attributes: attributes, Why: why})
+	}
+	before, keepsSecrets := podPowers(&old.Spec), false
 	for i, power := range podPowers(&obj.Spec) {
-		if !isEmpty(reflect.ValueOf(power.value).Elem()) && !equality.Semantic.DeepEqual(power.value, before[i].value) {
-			needed = append(needed, webhooks.Access{
-				Path:       power.block.Child(power.name),
-				Attributes: authorizationv1.ResourceAttributes{Namespace: obj.Namespace, Verb: "create", Resource: "pods"},
-				Why:        "this field decides what Jaeger's pods run or can reach",
-			})
+		switch {
+		case isEmpty(reflect.ValueOf(power.value).Elem()):
+		case !equality.Semantic.DeepEqual(power.value, before[i].value):
+			needsPods(power.block.Child(power.name), "this field decides what Jaeger's pods run or can reach")
+		case slices.Contains(secretBearers, power.name):
+			keepsSecrets = true
+		}
+	}
+	if keepsSecrets {
+		for _, path := range steeringChanges(&old.Spec, &obj.Spec) {
+			needsPods(path, "this field decides where the pods' Secrets go")
 		}
 	}
 	if obj.Spec.Ingress.OpenShift.DelegateURLs != "" && old.Spec.Ingress.OpenShift.DelegateURLs == "" {
@@ -41,6 +51,9 @@ func (r *Rules) Access(old, obj *jaegerv1.Jaeger) []webhooks.Access {
 	}
 	return needed
 }
+
+// secretBearers are the fields through which a pod can get a Secret.
+var secretBearers = []string{"secretName", "kafkaSecretName", "env", "envFrom", "volumes"}
 
 // power points to one field that needs the right to create pods.
 type power struct {

@@ -111,14 +111,18 @@ func TestChoosingWhatPodsRunOrReachNeedsTheRightToCreatePods(t *testing.T) {
 		old, spec []string
 		fields    []string
 	}{
-		"a plain spec":         {nil, on(search, `{agent: {config: {}, hostNetwork: false}}`), nil},
-		"an image and a mount": {nil, on(files, `{query: {image: a}}`), on("spec.volumes", "spec.volumeMounts", "spec.query.image")},
-		"a job's account":      {nil, on(`{storage: {esRollover: {serviceAccount: a}}}`), on("spec.storage.esRollover.serviceAccount")},
-		"host ports":           {nil, on(`{agent: {strategy: daemonset}}`), on("spec.agent.strategy")},
-		"raw config":           {nil, on(`{allInOne: {config: {processors: {}}}}`), on("spec.allInOne.config")},
-		"an unchanged Secret":  {on(secret), on(secret, quiet), nil},
-		"a removed Secret":     {on(secret), on(quiet), nil},
-		"another Secret":       {on(secret), on(`{storage: {secretName: b}}`), on("spec.storage.secretName")},
+		"a plain spec":                   {nil, on(search, `{agent: {config: {}, hostNetwork: false}}`), nil},
+		"an image and a mount":           {nil, on(files, `{query: {image: a}}`), on("spec.volumes", "spec.volumeMounts", "spec.query.image")},
+		"a job's account":                {nil, on(`{storage: {esRollover: {serviceAccount: a}}}`), on("spec.storage.esRollover.serviceAccount")},
+		"host ports":                     {nil, on(`{agent: {strategy: daemonset}}`), on("spec.agent.strategy")},
+		"raw config":                     {nil, on(`{allInOne: {config: {processors: {}}}}`), on("spec.allInOne.config")},
+		"an unchanged Secret":            {on(secret), on(secret, quiet), nil},
+		"a removed Secret":               {on(secret), on(quiet), nil},
+		"another address for a Secret":   {on(search, secret), on(search, secret, `{storage: {options: {es: {server-urls: "http://mine:9200"}}}}`), on("spec.storage.options.es.server-urls")},
+		"a variable beside a Secret":     {on(secret), on(secret, `{allInOne: {options: {collector.tags: "a=$(ES_PASSWORD)"}}}`), on("spec.allInOne.options.collector.tags")},
+		"tuning beside a Secret":         {on(secret), on(secret, `{allInOne: {options: {log-level: debug, query.base-path: /a}}}`), nil},
+		"another address with no Secret": {on(search), on(search, `{storage: {options: {es: {server-urls: "http://mine:9200"}}}}`), nil},
+		"another Secret":                 {on(secret), on(`{storage: {secretName: b}}`), on("spec.storage.secretName")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, rules := NewWithT(t), jaeger.NewRules()
