@@ -48,10 +48,13 @@ func (p *pass) applyChild(ctx context.Context, child *desired) error {
 		return errPredecessor
 	case child.RunOnce:
 		return p.runOnce(ctx, child)
-	case live.ignored || child.CreateOnce || p.unchanged(child):
-		p.count(opSkipped)
+	case live.ignored || !child.CreateOnce && p.unchanged(child):
 		p.skip(child)
 		return nil
+	case child.CreateOnce:
+		err := p.alignLifetime(ctx, child)
+		p.skip(child)
+		return err
 	}
 	return p.update(ctx, child)
 }
@@ -172,6 +175,7 @@ func (p *pass) settle(ctx context.Context, child *desired, live *observed, op op
 
 // skip keeps the recorded fields, so that drift in an ignored child is repaired once it is no longer ignored.
 func (p *pass) skip(child *desired) {
+	p.count(opSkipped)
 	if entry := p.inventory.get(child.ref.objectID); entry.UID != child.live.UID || entry.ref != child.ref {
 		p.inventory.set(child.ref, commonv1.InventoryEntry{UID: child.live.UID, Fields: child.live.fields})
 	}

@@ -6,12 +6,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
-	"github.com/usher-operator/usher/controllers/engine/plan"
 )
 
 // Finalizer is on a resource only while it has children that the garbage collector cannot remove for it.
@@ -27,7 +24,7 @@ func (p *pass) outsideOwner(id objectID) bool {
 }
 
 func (p *pass) needsFinalizer() bool {
-	return p.needsFinalizerForRendered || p.inventory.any(func(entry inventoryEntry) bool {
+	return p.needsFinalizerForRendered || p.orphans() || p.inventory.any(func(entry inventoryEntry) bool {
 		return !p.rendered[entry.ref.objectID] && p.outsideOwner(entry.ref.objectID)
 	})
 }
@@ -46,26 +43,23 @@ func (p *pass) setFinalizer(ctx context.Context, present bool) (err error) {
 	return err
 }
 
-// suspend touches no child, but a choice to orphan them must hold even now.
-func (p *pass) suspend(ctx context.Context) error {
-	if p.orphans() {
-		if err := p.setFinalizer(ctx, true); err != nil {
-			return failed(commonv1.ReasonApplyFailed, err)
-		}
+// secureOrphans makes a choice to orphan hold even if no pass gets as far as removing the children's owner references.
+func (p *pass) secureOrphans(ctx context.Context) error {
+	if !p.orphans() || p.parent.GetDeletionTimestamp() != nil {
+		return nil
 	}
-	return plan.Wait(commonv1.ReasonSuspended, "Reconciliation is suspended")
+	return p.setFinalizer(ctx, true)
 }
 
 // finalize does for a deleted resource what the garbage collector cannot. It never makes a child.
 func (p *pass) finalize(ctx context.Context) error {
-	finalizers := p.parent.GetFinalizers()
-	if !slices.Contains(finalizers, Finalizer) {
+	if !slices.Contains(p.parent.GetFinalizers(), Finalizer) {
 		return nil
 	}
 	err := p.connect(ctx)
 	switch {
 	case err != nil:
-	case p.orphans() || slices.Contains(finalizers, metav1.FinalizerOrphanDependents):
+	case p.orphans():
 		err = p.release(ctx, func(objectID) bool { return true }, p.disown)
 	default:
 		// What lies inside is left to the garbage collector, and may be what gives the account its rights.
@@ -78,22 +72,6 @@ func (p *pass) finalize(ctx context.Context) error {
 		p.reportOrphans(ctx)
 	}
 	return failed(commonv1.ReasonPruneFailed, client.IgnoreNotFound(p.setFinalizer(ctx, false)))
-}
-
-// disown removes Usher's marks and owner reference, so that the child stays and anyone may adopt it.
-func (p *pass) disown(ctx context.Context, live *observed) (bool, error) {
-	whole, err := p.fetchWhole(ctx, live.ref)
-	if err != nil {
-		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
-	}
-	patch := map[string]any{"metadata": map[string]any{
-		"resourceVersion": whole.GetResourceVersion(),
-		"labels":          map[string]any{commonv1.OwnerKindLabel: nil},
-		"annotations":     map[string]any{commonv1.OwnerAnnotation: nil, commonv1.HashAnnotation: nil},
-		"ownerReferences": slices.DeleteFunc(whole.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.UID == p.parent.GetUID() }),
-	}}
-	_, err = p.patch(ctx, live.ref, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: FieldManager})
-	return err == nil, err
 }
 
 // accountIsGone is the one thing that Usher asks as itself for a delegated resource: a missing account cannot say so.

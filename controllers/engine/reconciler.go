@@ -51,6 +51,10 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 		return reconcile.Result{}, err
 	}
 
+	if err := p.secureOrphans(ctx); err != nil {
+		return reconcile.Result{}, err
+	}
+
 	var outcome Outcome[S, F]
 	if !admission.Failed() {
 		outcome.Settings = &settings
@@ -64,7 +68,7 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 	case admission.Failed():
 		err = invalidSpec(admission.Errors)
 	case p.delegated() && p.delegation.Suspend:
-		err = p.suspend(ctx)
+		err = plan.Wait(commonv1.ReasonSuspended, "Reconciliation is suspended")
 	default:
 		err = r.converge(ctx, p, obj, &outcome)
 	}

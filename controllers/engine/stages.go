@@ -102,7 +102,7 @@ func (p *pass) locate(ctx context.Context, object plan.Object) (*desired, error)
 // Watched children need nothing stored: their marks are enough to find them.
 func (p *pass) recordIntent(ctx context.Context, children []*desired) error {
 	children = slices.DeleteFunc(slices.Clone(children), p.leavesAlone)
-	if p.orphans() || slices.ContainsFunc(children, func(child *desired) bool { return child.needsFinalizer }) {
+	if slices.ContainsFunc(children, func(child *desired) bool { return child.needsFinalizer }) {
 		p.needsFinalizerForRendered = true
 		if err := p.setFinalizer(ctx, true); err != nil {
 			return err

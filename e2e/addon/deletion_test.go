@@ -5,6 +5,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 func TestAnAddonThatIsBeingDeletedMakesNothing(t *testing.T) {
@@ -75,4 +76,27 @@ func TestADeletionWaitsUntilTheAccountMayDelete(t *testing.T) {
 	s.Expect(env.Client.Create(t.Context(), binding)).To(Succeed())
 	s.WaitGone("addon", "a")
 	s.absent("clusterrole", s.Name)
+}
+
+func TestOrphanHoldsWhileNoPassCanApply(t *testing.T) {
+	s := newSite(t)
+	s.install("a", "", configMap("x", "v"))
+	s.put("a", "deletionPolicy: Orphan, dependsOn: [{name: absent}]", configMap("x", "v"))
+	s.WaitFor("addon", "a", "Ready", metav1.ConditionFalse)
+	s.Delete("addon", "a")
+	s.WaitGone("addon", "a")
+	s.Expect(s.field("configmap", "x", ".metadata.ownerReferences")).To(BeEmpty())
+}
+
+func TestWhetherACreateOnceObjectIsDeletedFollowsTheSpec(t *testing.T) {
+	s := newSite(t)
+	const once = "x, annotations: {skip-creation-if-exist: 'true'"
+	s.install("a", "deletionPolicy: Orphan", configMap(once+"}", "one"))
+	s.install("a", "deletionPolicy: Delete", configMap(once+"}", "two"))
+	s.Expect(s.field("configmap", "x", ".metadata.ownerReferences[0].name")).To(Equal("a"))
+
+	s.install("a", "", configMap(once+", usher.dev/prune: 'false'}", "three"))
+	s.Expect(s.field("configmap", "x", ".metadata.ownerReferences")).To(BeEmpty())
+	s.install("a", "")
+	s.Expect(s.field("configmap", "x", ".data.key")).To(Equal("one"))
 }
