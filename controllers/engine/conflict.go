@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
 )
@@ -20,8 +22,13 @@ func (p *pass) checkName(ctx context.Context, child *desired) error {
 		return nil
 	}
 	claimed, err := p.claimedByAnother(ctx, live)
-	if err != nil || child.Adopt && !claimed {
+	if err != nil {
 		return err
+	}
+	if !claimed {
+		if adopt, err := p.mayAdopt(ctx, child); adopt || err != nil {
+			return err
+		}
 	}
 
 	if !p.delegated() {
@@ -40,6 +47,17 @@ func (p *pass) checkName(ctx context.Context, child *desired) error {
 		fix = "delete it, use another name, or set spec.adopt"
 	}
 	return plan.Stall(commonv1.ReasonNameConflict, "%s already exists and Usher did not make it: %s", child.ref, fix)
+}
+
+func (p *pass) mayAdopt(ctx context.Context, child *desired) (bool, error) {
+	if child.Adopt || len(child.AdoptLabelled) == 0 {
+		return child.Adopt, nil
+	}
+	live, err := p.fetchWhole(ctx, child.ref)
+	if err != nil {
+		return false, err
+	}
+	return labels.SelectorFromSet(child.AdoptLabelled).Matches(labels.Set(live.GetLabels())), nil
 }
 
 // claimedByAnother reports whether live carries the marks of a resource that may still exist.

@@ -137,3 +137,9 @@ func TestAPinnedVersionPicksEveryImage(t *testing.T) {
 		g.Expect(r.pod("CronJob/a-es-index-cleaner").Spec.Containers[0].Image).To(HaveSuffix(":" + tools))
 	}
 }
+
+func TestOnlyScheduledJobsGetTheTTL(t *testing.T) {
+	g, r := NewWithT(t), mustRender(t, manifest(t, search, aliases, `{storage: {esRollover: {ttlSecondsAfterFinished: 0}}}`))
+	g.Expect(r.object("Job/a-es-rollover-create-mapping")["spec"]).NotTo(HaveKey("ttlSecondsAfterFinished"))
+	g.Expect(at(r.object("CronJob/a-es-rollover"), "spec.jobTemplate.spec")).To(HaveKey("ttlSecondsAfterFinished"))
+}

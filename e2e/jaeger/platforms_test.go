@@ -54,6 +54,8 @@ func TestOnOpenShift(t *testing.T) {
 		"the UI is behind a Route and the OAuth proxy": uiIsBehindTheProxy,
 		"cluster-scoped children go with the Jaeger":   clusterScopedChildrenGo,
 		"Elasticsearch is provisioned in order":        elasticsearchIsProvisionedInOrder,
+		"only jaeger-operator's CA bundle is adopted":  onlyTheOldBundleIsAdopted,
+		"a link's name in use holds back no pod":       aTakenLinkHoldsBackNoPod,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, openShift) })
 	}
@@ -110,6 +112,34 @@ func clusterScopedChildrenGo(t *testing.T, openShift *harness.Env) {
 	ns.WaitGone("jaeger", "a")
 	ns.WaitGone("consolelink", link)
 	ns.WaitGone("clusterrolebinding", binding)
+}
+
+func onlyTheOldBundleIsAdopted(t *testing.T, openShift *harness.Env) {
+	g, ns := harness.Gomega(t), openShift.Namespace(t)
+	ns.MustApply(`
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: corp-trusted-ca}
+data: {ca: mine}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: old-trusted-ca, labels: {app.kubernetes.io/instance: old, app.kubernetes.io/managed-by: jaeger-operator}}`)
+	ns.MustApply(jaeger("corp", " {}"))
+	ns.MustApply(jaeger("old", " {}"))
+	ns.WaitReady("jaeger", "old")
+	ns.WaitFor("jaeger", "corp", "Stalled", metav1.ConditionTrue, "NameConflict")
+	g.Expect(ns.Field("configmap", "corp-trusted-ca", ".data.ca")).To(Equal("mine"))
+}
+
+func aTakenLinkHoldsBackNoPod(t *testing.T, openShift *harness.Env) {
+	g, ns := harness.Gomega(t), openShift.Namespace(t)
+	link := "jaeger-" + ns.Name + "-a"
+	ns.MustApply("apiVersion: console.openshift.io/v1\nkind: ConsoleLink\nmetadata: {name: " + link + "}\nspec: {href: theirs}")
+	ns.MustApply(jaeger("a", " {ingress: {hosts: [a.example.test]}}"))
+	ns.WaitFor("jaeger", "a", "Stalled", metav1.ConditionTrue, "NameConflict")
+	ns.MustObject("deployment", "a")
+	g.Expect(ns.Field("consolelink", link, ".spec.href")).To(Equal("theirs"))
 }
 
 func elasticsearchIsProvisionedInOrder(t *testing.T, openShift *harness.Env) {

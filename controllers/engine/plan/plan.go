@@ -49,6 +49,8 @@ type Object struct {
 	Recreate bool
 	// Adopt takes over an object of this name that another tool made.
 	Adopt bool
+	// AdoptLabelled is Adopt for an object that has all of these labels, and for no other.
+	AdoptLabelled map[string]string
 
 	// Hint is added to the status message while the object is not ready.
 	Hint string

@@ -97,16 +97,23 @@ func (r *renderer) route() []plan.Object {
 	if r.Proxy != nil || r.Querier().Options.TLS("query.http.") {
 		route.Termination = expose.Reencrypt
 	}
-	objects := []plan.Object{{Manifest: route.Manifest()}}
-	if host := cmp.Or(route.Host, r.facts.RouteHost); host != "" && r.facts.Console {
-		name := "jaeger-" + r.Names.Namespace + "-" + r.Names.Name
-		link := expose.ConsoleLink{
-			Meta: expose.Meta{Name: name, Namespace: r.Names.Namespace, Labels: r.labels(name, "console-link")},
-			Text: "Jaeger [" + r.Names.Name + "]",
-			URL:  "https://" + host + r.basePath(),
-		}
-		// jaeger-operator's link has this name and no owner.
-		objects = append(objects, plan.Object{Manifest: link.Manifest(), Adopt: true})
+	return []plan.Object{{Manifest: route.Manifest()}}
+}
+
+func (r *renderer) consoleLink() []plan.Object {
+	ingress, host := &r.spec.Ingress, r.facts.RouteHost
+	if len(ingress.Hosts) > 0 {
+		host = ingress.Hosts[0]
 	}
-	return objects
+	if !r.OpenShift || !r.facts.Console || host == "" || !ptr.Deref(ingress.Enabled, true) || ingress.HTTPRoute != nil {
+		return nil
+	}
+	name := "jaeger-" + r.Names.Namespace + "-" + r.Names.Name
+	link := expose.ConsoleLink{
+		Meta: expose.Meta{Name: name, Namespace: r.Names.Namespace, Labels: r.labels(name, "console-link")},
+		Text: "Jaeger [" + r.Names.Name + "]",
+		URL:  "https://" + host + r.basePath(),
+	}
+	// jaeger-operator's link has this name and no owner.
+	return []plan.Object{{Manifest: link.Manifest(), AdoptLabelled: r.instanceLabels()}}
 }

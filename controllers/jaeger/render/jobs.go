@@ -182,6 +182,8 @@ func (r *renderer) rolloverInit() []plan.Object {
 	}
 	spec, set := pod.jobSpec(), r.Writer().Options
 	spec.BackoffLimit = cmp.Or(spec.BackoffLimit, new(int32(initRetries)))
+	// A short TTL could remove the Job before Usher has seen it finish, and it would run again.
+	spec.TTLSecondsAfterFinished = nil
 	return []plan.Object{{
 		Manifest: batchv1ac.Job(pod.name, r.Names.Namespace).WithLabels(pod.Labels).WithSpec(spec),
 		RunOnce:  true,

@@ -47,9 +47,9 @@ func (r *renderer) caBundles() []plan.Object {
 	}
 	trusted, service := r.Names.Plain("-trusted-ca"), r.Names.Plain("-service-ca")
 	return []plan.Object{
-		{Adopt: true, Manifest: corev1ac.ConfigMap(trusted, r.Names.Namespace).WithLabels(r.labels(trusted, "ca-configmap")).
+		{AdoptLabelled: r.instanceLabels(), Manifest: corev1ac.ConfigMap(trusted, r.Names.Namespace).WithLabels(r.labels(trusted, "ca-configmap")).
 			WithLabels(map[string]string{"config.openshift.io/inject-trusted-cabundle": "true"})},
-		{Adopt: true, Manifest: corev1ac.ConfigMap(service, r.Names.Namespace).WithLabels(r.labels(service, "service-ca-configmap")).
+		{AdoptLabelled: r.instanceLabels(), Manifest: corev1ac.ConfigMap(service, r.Names.Namespace).WithLabels(r.labels(service, "service-ca-configmap")).
 			WithAnnotations(map[string]string{"service.beta.openshift.io/inject-cabundle": "true"})},
 	}
 }

@@ -61,6 +61,8 @@ func Render(obj *jaegerv1.Jaeger, facts Facts) (plan.Plan, error) {
 		{Objects: r.cluster(), Gate: true},
 		{Objects: setUp, Gate: true},
 		{Objects: slices.Concat(workloads, r.services(), r.autoscalers(), r.exposure(), r.monitoring(), cronJobs)},
+		// The link's name can clash with one from another namespace, which must not hold back the pods.
+		{Objects: r.consoleLink()},
 	}
 	return plan.Plan{Stages: slices.DeleteFunc(stages, func(stage plan.Stage) bool { return len(stage.Objects) == 0 })}, nil
 }
@@ -77,6 +79,11 @@ func (r *renderer) labels(name, component string) map[string]string {
 		settings.ComponentLabel:     component,
 		settings.ManagedByLabel:     "jaeger-operator",
 	}
+}
+
+// instanceLabels are on everything that jaeger-operator made for this Jaeger.
+func (r *renderer) instanceLabels() map[string]string {
+	return map[string]string{settings.InstanceLabel: settings.LabelValue(r.Names.Name), settings.ManagedByLabel: "jaeger-operator"}
 }
 
 // withUserLabels lets the user's labels win, except for those that identify the object.
