@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -84,10 +85,15 @@ func New(t testing.TB, options Options) *Env {
 	return env
 }
 
-// Start starts an Env outside a test. The caller closes it.
-func Start(ctx context.Context, options Options) (*Env, error) {
+// silenceLibraries runs once, because klog's logger may not be set while another Env logs.
+var silenceLibraries = sync.OnceFunc(func() {
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
+})
+
+// Start starts an Env outside a test. The caller closes it.
+func Start(ctx context.Context, options Options) (*Env, error) {
+	silenceLibraries()
 	c, err := cluster.Start(ctx, options.Schemes...)
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func inputsPastALimit() []oversized {
 
 // All that a run allocates bounds both its peak memory and its work, on any machine and under any load.
 func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
-	const memoryCap = 256 * mebibyte
+	const memoryCap = 256 * mebibyte * allocationFactor
 	for _, input := range inputsPastALimit() {
 		t.Run(input.name, func(t *testing.T) {
 			g := NewWithT(t)
