@@ -12,6 +12,8 @@ GENERATED := api config schemas
 include $(wildcard hack/make/*.mk)
 
 GOLANGCI_LINT ?= golangci-lint
+# The linter caches findings with their paths, so a cache from another checkout brings back excluded ones.
+export GOLANGCI_LINT_CACHE ?= $(CURDIR)/bin/lint-cache
 
 .PHONY: help
 help: ## List the targets
