@@ -15,17 +15,18 @@ import (
 )
 
 type settings struct {
-	sizes, unrelated []int
-	idle             time.Duration
+	sizes, unrelated, writers []int
+	idle                      time.Duration
 	// profiles is a folder for CPU and heap profiles of each run, or empty.
 	profiles string
 	runArgs  []string
 }
 
 func main() {
-	s := settings{sizes: []int{100, 1000}, unrelated: []int{0, 10000}}
+	s := settings{sizes: []int{100, 1000}, unrelated: []int{0, 10000}, writers: []int{2, 4, 8, 16, 32}}
 	flag.Func("jaegers", "numbers of Jaegers (default 100,1000)", numbersInto(&s.sizes))
 	flag.Func("unrelated", "numbers of unrelated objects (default 0,10000)", numbersInto(&s.unrelated))
+	flag.Func("writers", "concurrencies to try for the floor (default 2,4,8,16,32)", numbersInto(&s.writers))
 	flag.DurationVar(&s.idle, "idle", 30*time.Second, "how long to count requests while nothing changes")
 	flag.StringVar(&s.profiles, "profiles", "", "folder for Usher's CPU and heap profiles; taking them costs time and memory")
 	flag.Parse()
@@ -43,7 +44,7 @@ func main() {
 func measureAll(ctx context.Context, s settings) error {
 	var results []*result
 	// The best concurrency is searched for once, on the first and smallest run.
-	candidates := []int{2, 4, 8, 16, 32}
+	candidates := s.writers
 	for _, unrelated := range s.unrelated {
 		for _, size := range s.sizes {
 			progress("%d Jaegers beside %d unrelated objects", size, unrelated)

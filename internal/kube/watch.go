@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -18,6 +19,7 @@ const (
 	syncTimeout = 30 * time.Second
 	// watchLifetime keeps an idle operator quiet; HTTP/2 pings still find a dead connection.
 	watchLifetime = time.Hour
+	pageSize      = 250
 )
 
 // WatchOptions say what a Watch selects, keeps and tells.
@@ -48,32 +50,32 @@ func (r Resource) Watch(ctx context.Context, options WatchOptions) *Watch {
 	w := &Watch{failed: make(chan struct{})}
 	ctx, w.Stop = context.WithCancel(ctx)
 
-	selected := func(list metav1.ListOptions) metav1.ListOptions {
-		list.LabelSelector, list.FieldSelector = options.Labels, options.Fields
-		return list
-	}
 	var example runtime.Object = &unstructured.Unstructured{}
 	if r.metadataOnly {
 		example = &metav1.PartialObjectMetadata{}
 	}
 	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: &cache.ListWatch{
-			ListWithContextFunc: func(ctx context.Context, list metav1.ListOptions) (runtime.Object, error) {
-				objects, err := r.list(ctx, selected(list))
+			ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+				objects, err := r.listShrunk(ctx, options)
 				if err != nil {
 					w.fail.Do(func() { w.failure = err; close(w.failed) })
 				}
 				return objects, err
 			},
 			WatchFuncWithContext: func(ctx context.Context, list metav1.ListOptions) (watch.Interface, error) {
-				return r.watch(ctx, selected(list))
+				list.LabelSelector, list.FieldSelector = options.Labels, options.Fields
+				return r.watch(ctx, list)
 			},
 		},
 		ObjectType:      example,
 		Handler:         options.Handler,
 		MinWatchTimeout: watchLifetime,
 		Transform: func(item any) (any, error) {
-			if obj, ok := item.(metav1.Object); ok {
+			switch obj := item.(type) {
+			case *listed:
+				return obj.Object, nil
+			case metav1.Object:
 				return options.Shrink(obj), nil
 			}
 			return item, nil
@@ -82,6 +84,38 @@ func (r Resource) Watch(ctx context.Context, options WatchOptions) *Watch {
 	w.Store, w.synced = store, informer.HasSyncedChecker().Done()
 	go informer.RunWithContext(ctx)
 	return w
+}
+
+// listed carries what Shrink returned through a list, whose items must be runtime objects.
+type listed struct {
+	runtime.Unknown
+	metav1.Object
+}
+
+// listShrunk reads page by page and shrinks as it goes. Where the server cannot stream the
+// first list, an informer would otherwise hold every object whole at once.
+func (r Resource) listShrunk(ctx context.Context, options WatchOptions) (runtime.Object, error) {
+	all := &metav1.List{}
+	request := metav1.ListOptions{LabelSelector: options.Labels, FieldSelector: options.Fields, Limit: pageSize}
+	for {
+		page, err := r.list(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if err := meta.EachListItemWithAlloc(page, func(item runtime.Object) error {
+			all.Items = append(all.Items, runtime.RawExtension{Object: &listed{Object: options.Shrink(Unwrap(item))}})
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+		position, err := meta.ListAccessor(page)
+		if err != nil {
+			return nil, err
+		}
+		if all.ResourceVersion, request.Continue = position.GetResourceVersion(), position.GetContinue(); request.Continue == "" {
+			return all, nil
+		}
+	}
 }
 
 // Synced waits until the store and the handler have seen the first list. If that list
