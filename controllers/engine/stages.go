@@ -36,8 +36,8 @@ func (p *pass) apply(ctx context.Context, rendered plan.Plan) error {
 // readySince reports whether a child became ready while the rest was applied, so that the status is not stale when written.
 func (p *pass) readySince(child unreadyChild) bool {
 	live := p.known(child.id)
-	// A finished Job must be recorded as done, which takes a pass of its own.
-	return live != nil && live.owner == p.owner && live.health.ready && !live.deleting && child.id.kind != jobKind
+	// Other kinds take a pass of their own: a finished Job must be recorded, and a Route's host rendered.
+	return child.id.kind == deploymentKind && live != nil && live.owner == p.owner && live.health.ready && !live.deleting
 }
 
 // applyStage returns the failures of single objects, and whether the pass must stop.

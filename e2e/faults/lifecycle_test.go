@@ -176,6 +176,12 @@ func (l *lifecycle) check(ctx context.Context, s *step) error {
 			return errors.Join(err, fmt.Errorf("the %s is not Ready: %+v", resource, conditions))
 		}
 	}
+	if len(s.ready) > 0 {
+		// The link follows the Route's host, so it can be one pass behind Ready.
+		if _, err := l.ns.Object("consolelink", "jaeger-"+l.ns.Name+"-shop"); err != nil {
+			return err
+		}
+	}
 	for _, resource := range s.gone {
 		if _, err := l.ns.Object(resource, "shop"); !apierrors.IsNotFound(err) {
 			return errors.Join(err, fmt.Errorf("the %s still exists", resource))
