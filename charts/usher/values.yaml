@@ -3,6 +3,9 @@
 kinds: []
 # Serve only these namespaces, which must exist. Empty means all.
 watchNamespaces: []
+# Install beside other releases, each with its own namespace and watchNamespaces.
+# Only one of them may have crds.install.
+shard: false
 
 crds:
   # Helm installs and upgrades the CRDs, and never deletes them.

@@ -46,6 +46,10 @@ func TestChartAgreesWithTheBundle(t *testing.T) {
 			"-n operators --set watchNamespaces={b,a},certs.mode=self-signed",
 			"-n operators --watch-namespaces b,a --certs self-signed",
 		},
+		"a shard": {
+			"-n usher-a --set shard=true,watchNamespaces={a},certs.mode=self-signed",
+			"-n usher-a --shard --watch-namespaces a --certs self-signed",
+		},
 		"own issuer": {
 			"-n operators --set kinds={apicurito},certs.issuer.kind=ClusterIssuer,certs.issuer.name=corporate",
 			"-n operators --kinds apicurito --issuer ClusterIssuer/corporate",
@@ -81,6 +85,7 @@ func TestChartAgreesWithTheBundle(t *testing.T) {
 func TestChartRefusesMistakes(t *testing.T) {
 	for values, message := range map[string]string{
 		"kinds={jeager}":                        "kinds",
+		"shard=true":                            "give it its own with watchNamespaces",
 		"replica=1":                             "replica",
 		"kinds={collector},watchNamespaces={a}": "leave one of the two out",
 		"certs.mode=secret,certs.caBundle=abc":  "give PEM",

@@ -38,7 +38,7 @@ func (o Options) adapt(obj *unstructured.Unstructured) error {
 func (o Options) adaptCABundleRole(role *rbacv1.ClusterRole) {
 	names := make([]string, len(o.Kinds))
 	for i, kind := range o.Kinds {
-		names[i] = "usher-" + kind
+		names[i] = o.clusterName("usher-" + kind)
 	}
 	role.Rules[0].ResourceNames = names
 }

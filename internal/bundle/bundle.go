@@ -19,6 +19,8 @@ type Options struct {
 	Kinds           []string
 	Namespace       string
 	WatchNamespaces []string
+	// Shard is for one of several installations in a cluster, each with its own Namespace and WatchNamespaces.
+	Shard bool
 
 	Certs certs.Mode
 	// Issuer replaces the CA that cert-manager would keep for Usher.
@@ -63,6 +65,11 @@ func Build(options Options) (Bundle, error) {
 	}
 	if len(options.WatchNamespaces) > 0 {
 		if objects, err = confine(objects, options.WatchNamespaces); err != nil {
+			return nil, err
+		}
+	}
+	for _, obj := range objects {
+		if err := options.nameForCluster(obj); err != nil {
 			return nil, err
 		}
 	}

@@ -56,6 +56,7 @@ func newManifestsCommand() *cobra.Command {
 	m.scope.bind(flags, allKinds())
 	m.options.Certs.Bind(flags)
 	flags.StringVarP(&m.options.Namespace, "namespace", "n", certs.DefaultNamespace, "namespace to install in")
+	flags.BoolVar(&m.options.Shard, "shard", false, "install beside other Ushers, each with its own --namespace and --watch-namespaces")
 	flags.StringVar(&m.issuer, "issuer", "", "your own cert-manager issuer, as Issuer/NAME, ClusterIssuer/NAME or KIND.GROUP/NAME")
 	flags.StringVar(&m.caBundleFile, "ca-bundle", "", "PEM file with the CA of your own certificate")
 	// A tag cannot hold the + of a version's build metadata.
@@ -97,7 +98,7 @@ func (m *manifestsCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	m.options.Kinds, m.options.WatchNamespaces, m.options.RunFlags = kinds.names(), m.scope.namespaces, args
-	if err := errors.Join(m.checkNames(), m.checkPod(), m.readIssuer(), m.readCABundle(), checkRunFlags(args)); err != nil {
+	if err := errors.Join(m.checkNames(), m.checkShard(), m.checkPod(), m.readIssuer(), m.readCABundle(), checkRunFlags(args)); err != nil {
 		return err
 	}
 	objects, err := bundle.Build(m.options)
@@ -124,6 +125,13 @@ func (m *manifestsCommand) checkNames() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (m *manifestsCommand) checkShard() error {
+	if m.options.Shard && len(m.options.WatchNamespaces) == 0 {
+		return errors.New("--shard: it would serve the namespaces of every other shard too: give it its own with --watch-namespaces")
+	}
+	return nil
 }
 
 func (m *manifestsCommand) checkPod() error {

@@ -143,6 +143,7 @@ func TestCABundleLeavesAPrivateKeyBehind(t *testing.T) {
 func TestManifestsRefusesMistakesWithTheirFix(t *testing.T) {
 	for args, fix := range map[string]string{
 		"--kinds=jeager":                          `did you mean "jaeger"?`,
+		"--shard":                                 "give it its own with --watch-namespaces",
 		"--kinds=collector --watch-namespaces=a":  "leave one of the two out",
 		"--certs=certmanager":                     `did you mean "cert-manager"?`,
 		"--namespace=Usher":                       "use lower-case letters",

@@ -16,7 +16,7 @@
     {{- include "usher.adaptWebhooks" . }}
   {{- else if eq $id "ClusterRole/usher-ca-bundle" }}
     {{- $names := list }}
-    {{- range .kinds }}{{ $names = append $names (print "usher-" .) }}{{ end }}
+    {{- range .kinds }}{{ $names = append $names (print "usher-" . $.suffix) }}{{ end }}
     {{- $_ := set (first $object.rules) "resourceNames" $names }}
   {{- else if eq $id "Certificate/usher-webhook" }}
     {{- $_ := set $object.spec "dnsNames" (list $host) }}

@@ -13,6 +13,8 @@
   {{- $certs := .Values.certs }}
   {{- if and .watched (has "collector" .kinds) }}
     {{- fail "kinds: collector is cluster-wide and cannot run with watchNamespaces: leave one of the two out" }}
+  {{- else if and .Values.shard (not .watched) }}
+    {{- fail "shard: it would serve the namespaces of every other shard too: give it its own with watchNamespaces" }}
   {{- else if and $certs.issuer (ne $certs.mode "cert-manager") }}
     {{- fail (printf "certs.issuer: certs.mode %s uses no issuer: leave one of the two out" $certs.mode) }}
   {{- else if and $certs.caBundle (ne $certs.mode "secret") }}

@@ -5,6 +5,7 @@ The named templates share one context, and change its objects in place.
 */ -}}
 {{- $ctx := dict "Values" .Values "Files" .Files "Chart" .Chart "namespace" .Release.Namespace }}
 {{- $_ := set $ctx "watched" (.Values.watchNamespaces | uniq | sortAlpha) }}
+{{- $_ := set $ctx "suffix" (ternary (print "." .Release.Namespace) "" .Values.shard) }}
 {{- include "usher.chooseKinds" $ctx }}
 {{- include "usher.check" $ctx }}
 {{- include "usher.load" $ctx }}
@@ -14,6 +15,7 @@ The named templates share one context, and change its objects in place.
 {{- if $ctx.watched }}
   {{- include "usher.confine" $ctx }}
 {{- end }}
+{{- include "usher.nameForCluster" $ctx }}
 {{- range $ctx.objects }}
 ---
 {{ toYaml . }}
