@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -48,11 +47,7 @@ type keeper struct {
 }
 
 // Setup keeps the samples of kinds while this process leads and the cluster serves the API.
-func Setup(mgr manager.Manager, apis *discover.Watcher, kinds []controllers.Kind) error {
-	self, err := kube.NewClient(mgr.GetConfig(), mgr.GetRESTMapper())
-	if err != nil {
-		return err
-	}
+func Setup(mgr manager.Manager, self *kube.Client, apis *discover.Watcher, kinds []controllers.Kind) error {
 	k := &keeper{client: self, apis: apis, wanted: samplesOf(kinds)}
 	return builder.ControllerManagedBy(mgr).Named("consolesample").WatchesRawSource(source.Func(k.start)).Complete(k)
 }
@@ -157,6 +152,6 @@ func apply(ctx context.Context, samples kube.Resource, wanted *sample) error {
 	if err != nil {
 		return err
 	}
-	_, err = samples.Patch(ctx, wanted.Name, types.ApplyPatchType, body, metav1.PatchOptions{FieldManager: engine.FieldManager, Force: new(true)})
+	_, err = samples.Patch(ctx, wanted.Name, types.ApplyPatchType, body, client.FieldOwner(engine.FieldManager), client.ForceOwnership)
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
@@ -79,7 +80,7 @@ func (p *pass) unchanged(child *desired) bool {
 
 func (p *pass) create(ctx context.Context, child *desired) error {
 	child.content.SetResourceVersion(staleVersion)
-	live, err := p.send(ctx, child.ref, child.content, FieldManager, true)
+	live, err := p.send(ctx, child.ref, child.content, asUsher, client.ForceOwnership)
 	child.content.SetResourceVersion("")
 	if err != nil {
 		return err
@@ -107,11 +108,11 @@ func (p *pass) update(ctx context.Context, child *desired) error {
 	// Without the UID, a stranger's object made since our last look would be overwritten.
 	child.content.SetUID(child.live.UID)
 	defer child.content.SetUID("")
-	live, err := p.send(ctx, child.ref, child.content, FieldManager, true)
+	live, err := p.send(ctx, child.ref, child.content, asUsher, client.ForceOwnership)
 	if apierrors.IsInvalid(err) && operation == opRepaired && len(child.live.updaters) > 0 {
 		// This content was valid before, so it clashes with what an editor added, such as a port of the same name.
 		if err = p.absorb(ctx, child, isUpdate); err == nil {
-			live, err = p.send(ctx, child.ref, child.content, FieldManager, true)
+			live, err = p.send(ctx, child.ref, child.content, asUsher, client.ForceOwnership)
 		}
 	}
 	if changesImmutableFields(err) {
@@ -140,11 +141,11 @@ func (p *pass) takeFields(ctx context.Context, child *desired) error {
 }
 
 // send is one server-side apply.
-func (p *pass) send(ctx context.Context, target ref, content *unstructured.Unstructured, manager string, force bool) (*observed, error) {
-	return p.patch(ctx, target, types.ApplyPatchType, content.Object, metav1.PatchOptions{FieldManager: manager, Force: &force})
+func (p *pass) send(ctx context.Context, target ref, content *unstructured.Unstructured, options ...client.PatchOption) (*observed, error) {
+	return p.patch(ctx, target, types.ApplyPatchType, content.Object, options...)
 }
 
-func (p *pass) patch(ctx context.Context, target ref, format types.PatchType, patch any, options metav1.PatchOptions) (*observed, error) {
+func (p *pass) patch(ctx context.Context, target ref, format types.PatchType, patch any, options ...client.PatchOption) (*observed, error) {
 	resource, err := p.resource(target)
 	if err != nil {
 		return nil, err
@@ -153,7 +154,7 @@ func (p *pass) patch(ctx context.Context, target ref, format types.PatchType, pa
 	if err != nil {
 		return nil, err
 	}
-	answer, err := resource.Patch(ctx, target.Name, format, body, options)
+	answer, err := resource.Patch(ctx, target.Name, format, body, options...)
 	if err != nil {
 		return nil, err
 	}

@@ -150,11 +150,14 @@ func (e *engine) stopLackingWatches(facts platform.Facts) {
 }
 
 // childResource reads as much of a kind as observe needs. Watches and writes must both use
-// it: the two encodings order managed fields differently, and their hashes would disagree.
+// it: JSON and protobuf order managed fields differently, and their hashes would disagree.
 func childResource(client *kube.Client, kind schema.GroupVersionKind, namespace string) (kube.Resource, error) {
 	resource, err := client.Resource(kind, namespace)
-	if readyOnceStored[kind.GroupKind()] {
+	switch kind := kind.GroupKind(); {
+	case readyOnceStored[kind]:
 		resource = resource.MetadataOnly()
+	case kind == deploymentKind, kind == serviceKind:
+		resource = resource.Typed()
 	}
 	return resource, err
 }

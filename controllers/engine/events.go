@@ -7,8 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
@@ -71,7 +69,6 @@ func (p *pass) emit(ctx context.Context, eventType, reason, message string) {
 	now := metav1.Now()
 	apiVersion, kind := p.parents.kind.ToAPIVersionAndKind()
 	event := &corev1.Event{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Event"},
 		ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprintf("%s.%x", p.parent.GetUID(), now.UnixNano()), Namespace: p.owner.Namespace},
 		InvolvedObject: corev1.ObjectReference{
 			APIVersion: apiVersion, Kind: kind, Namespace: p.owner.Namespace, Name: p.owner.Name, UID: p.parent.GetUID(),
@@ -87,19 +84,7 @@ func (p *pass) emit(ctx context.Context, eventType, reason, message string) {
 	if event.Namespace == "" {
 		event.Namespace = metav1.NamespaceDefault
 	}
-	if err := p.storeEvent(ctx, event); err != nil {
+	if err := p.engine.Client.Create(ctx, event, asUsher); err != nil {
 		logger.Error(err, "Could not store an Event", "reason", reason)
 	}
-}
-
-func (p *pass) storeEvent(ctx context.Context, event *corev1.Event) error {
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(event)
-	if err != nil {
-		return err
-	}
-	events, err := p.engine.Client.Resource(event.GroupVersionKind(), event.Namespace)
-	if err != nil {
-		return err
-	}
-	return events.Create(ctx, &unstructured.Unstructured{Object: content}, metav1.CreateOptions{FieldManager: FieldManager})
 }

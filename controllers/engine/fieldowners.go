@@ -11,11 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/csaupgrade"
 	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 const (
 	// replicasManager holds spec.replicas after Usher has stopped setting it, until an autoscaler takes it.
-	replicasManager = "usher-replicas"
+	replicasManager = client.FieldOwner("usher-replicas")
 	// untrackedManager is the server's name for whoever wrote an object before its fields were tracked.
 	untrackedManager = "before-first-apply"
 )
@@ -54,7 +55,7 @@ func (p *pass) absorb(ctx context.Context, child *desired, match func(metav1.Man
 		updated, err := p.patch(ctx, child.ref, types.JSONPatchType, []patchOperation{
 			{"replace", "/metadata/resourceVersion", live.GetResourceVersion()},
 			{"replace", "/metadata/managedFields", live.GetManagedFields()},
-		}, metav1.PatchOptions{FieldManager: FieldManager})
+		}, asUsher)
 		if err == nil {
 			child.live = updated
 		}
@@ -68,7 +69,7 @@ func (p *pass) releaseReplicas(ctx context.Context, child *desired) error {
 	if _, rendered, _ := unstructured.NestedFieldNoCopy(child.content.Object, "spec", "replicas"); rendered || child.live.replicas == nil {
 		return nil
 	}
-	_, err := p.send(ctx, child.ref, child.withSpecField("replicas", *child.live.replicas), replicasManager, false)
+	_, err := p.send(ctx, child.ref, child.withSpecField("replicas", int64(*child.live.replicas)), replicasManager)
 	if apierrors.IsConflict(err) {
 		// Someone has scaled it since, and so owns the field.
 		return nil

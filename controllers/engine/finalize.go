@@ -30,7 +30,7 @@ func (p *pass) needsFinalizer() bool {
 }
 
 func (p *pass) setFinalizer(ctx context.Context, present bool) (err error) {
-	finalizers := p.parent.GetFinalizers()
+	finalizers := slices.Clone(p.parent.Finalizers)
 	if slices.Contains(finalizers, Finalizer) == present {
 		return nil
 	}

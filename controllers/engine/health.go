@@ -2,9 +2,13 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/usher-operator/usher/internal/platform"
@@ -40,8 +44,6 @@ var readyOnceStored = map[schema.GroupKind]bool{
 // healthOf follows kstatus, except for the kinds where that says ready too early.
 func healthOf(kind schema.GroupKind, obj *unstructured.Unstructured) health {
 	switch kind {
-	case deploymentKind:
-		return rolloutHealth(obj)
 	case platform.Route.GroupKind():
 		host, _, _ := unstructured.NestedString(obj.Object, "spec", "host")
 		return health{ready: host != ""}
@@ -58,43 +60,35 @@ func healthOf(kind schema.GroupKind, obj *unstructured.Unstructured) health {
 	if result.Status == kstatus.FailedStatus {
 		state.failure = result.Message
 	}
-	if kind == jobKind {
-		state.finished = conditionOf(obj, "Complete").Status == "True"
-	}
+	state.finished = kind == jobKind && jobCompleted(obj)
 	return state
 }
 
 // rolloutHealth judges as kubectl rollout status does. Unlike kstatus, it also
 // reports pods that cannot be created, such as for a quota or Pod Security.
-func rolloutHealth(obj *unstructured.Unstructured) health {
-	count := func(name string) int64 {
-		value, _, _ := unstructured.NestedInt64(obj.Object, "status", name)
-		return value
-	}
-	if count("observedGeneration") < obj.GetGeneration() {
+func rolloutHealth(deployment *appsv1.Deployment) health {
+	status := deployment.Status
+	if status.ObservedGeneration < deployment.Generation {
 		return health{}
 	}
-	wanted, _, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas")
-	updated := count("updatedReplicas")
-	if updated >= wanted && count("replicas") == updated && count("availableReplicas") >= updated {
+	if updated := status.UpdatedReplicas; updated >= ptr.Deref(deployment.Spec.Replicas, 1) && status.Replicas == updated && status.AvailableReplicas >= updated {
 		return health{ready: true}
 	}
-	if condition := conditionOf(obj, "ReplicaFailure"); condition.Status == "True" {
-		return health{failure: condition.Message}
-	}
-	if condition := conditionOf(obj, "Progressing"); condition.Reason == "ProgressDeadlineExceeded" {
-		return health{failure: "its pods did not become ready within the progress deadline"}
-	}
-	return health{}
-}
-
-func conditionOf(obj *unstructured.Unstructured, conditionType string) kstatus.BasicCondition {
-	if parsed, err := kstatus.GetObjectWithConditions(obj.Object); err == nil {
-		for _, condition := range parsed.Status.Conditions {
-			if condition.Type == conditionType {
-				return condition
-			}
+	var state health
+	for _, condition := range status.Conditions {
+		switch {
+		case condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue:
+			return health{failure: condition.Message}
+		case condition.Type == appsv1.DeploymentProgressing && condition.Reason == "ProgressDeadlineExceeded":
+			state.failure = "its pods did not become ready within the progress deadline"
 		}
 	}
-	return kstatus.BasicCondition{}
+	return state
+}
+
+func jobCompleted(job *unstructured.Unstructured) bool {
+	parsed, err := kstatus.GetObjectWithConditions(job.Object)
+	return err == nil && slices.ContainsFunc(parsed.Status.Conditions, func(condition kstatus.BasicCondition) bool {
+		return condition.Type == "Complete" && condition.Status == corev1.ConditionTrue
+	})
 }

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
@@ -58,13 +59,9 @@ func (p *pass) resolveImmutable(ctx context.Context, child *desired, refusal err
 
 // replace deletes the child and makes it again, but only if the server would accept the new one.
 func (p *pass) replace(ctx context.Context, child *desired) error {
-	resource, err := p.resource(child.ref)
-	if err != nil {
-		return err
-	}
 	child.content.SetUID("")
 	// The name is checked last, so AlreadyExists means that validation and admission passed.
-	err = resource.Create(ctx, child.content, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: FieldManager})
+	err := p.client.Create(ctx, child.content, client.DryRunAll, asUsher)
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
@@ -98,7 +95,7 @@ func (p *pass) applyMutableFields(ctx context.Context, child *desired) error {
 	if err := partial.seal(); err != nil {
 		return err
 	}
-	applied, err := p.send(ctx, child.ref, partial.content, FieldManager, true)
+	applied, err := p.send(ctx, child.ref, partial.content, asUsher, client.ForceOwnership)
 	if err != nil {
 		return err
 	}

@@ -7,12 +7,15 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
 // FieldManager is the name under which Usher writes.
 const FieldManager = "usher"
+
+const asUsher = client.FieldOwner(FieldManager)
 
 // ownerID names a resource. It has no UID, so that a resource restored from a backup finds its children.
 type ownerID struct {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -27,7 +29,7 @@ type observed struct {
 	// updaters are the field managers that wrote to it other than by server-side apply.
 	updaters []string
 	// replicas is spec.replicas if Usher owns that field.
-	replicas *int64
+	replicas *int32
 }
 
 // traits are the parts of an observed object whose change calls for a pass.
@@ -43,7 +45,7 @@ type traits struct {
 	deleting, ignored, protected bool
 }
 
-// observe condenses obj, which is whole if its kind has a health and otherwise may be metadata only.
+// observe condenses obj, which has the form that childResource chose.
 func observe(kind schema.GroupVersionKind, obj metav1.Object) *observed {
 	if already, ok := obj.(*observed); ok {
 		return already
@@ -67,8 +69,14 @@ func observe(kind schema.GroupVersionKind, obj metav1.Object) *observed {
 		live.controllerUID = string(controller.UID)
 	}
 	owned := live.readManagers(managersOf(obj))
-	if whole, ok := obj.(*unstructured.Unstructured); ok {
-		live.readContent(whole, owned)
+	switch whole := obj.(type) {
+	case *appsv1.Deployment:
+		live.health = rolloutHealth(whole)
+		live.readWorkload(whole.Spec.Selector.MatchLabels, whole.Spec.Replicas, owned)
+	case *corev1.Service:
+		live.selector, live.ownsSelector = whole.Spec.Selector, strings.Contains(owned, `"f:selector"`)
+	case *unstructured.Unstructured:
+		live.readUntyped(whole, owned)
 	}
 	return live
 }
@@ -110,19 +118,25 @@ func (o *observed) readManagers(entries []metav1.ManagedFieldsEntry) (owned stri
 	return owned
 }
 
-func (o *observed) readContent(obj *unstructured.Unstructured, owned string) {
+func (o *observed) readUntyped(obj *unstructured.Unstructured, owned string) {
 	o.health = healthOf(o.ref.kind, obj)
 	switch o.ref.kind {
 	case platform.Route.GroupKind():
 		o.host, _, _ = unstructured.NestedString(obj.Object, "spec", "host")
-	case serviceKind:
-		o.selector, _, _ = unstructured.NestedStringMap(obj.Object, "spec", "selector")
-		o.ownsSelector = strings.Contains(owned, `"f:selector"`)
-	case deploymentKind, daemonSetKind, statefulSetKind:
-		o.selector, _, _ = unstructured.NestedStringMap(obj.Object, "spec", "selector", "matchLabels")
-		if replicas, found, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas"); found && strings.Contains(owned, `"f:replicas"`) {
-			o.replicas = &replicas
+	case daemonSetKind, statefulSetKind:
+		selector, _, _ := unstructured.NestedStringMap(obj.Object, "spec", "selector", "matchLabels")
+		var replicas *int32
+		if count, found, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas"); found {
+			replicas = new(int32(count))
 		}
+		o.readWorkload(selector, replicas, owned)
+	}
+}
+
+func (o *observed) readWorkload(selector map[string]string, replicas *int32, owned string) {
+	o.selector = selector
+	if strings.Contains(owned, `"f:replicas"`) {
+		o.replicas = replicas
 	}
 }
 

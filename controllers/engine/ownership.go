@@ -55,5 +55,5 @@ func (p *pass) setOwnership(ctx context.Context, child ref, reference *metav1.Ow
 		references = append(references, *reference)
 	}
 	metadata["resourceVersion"], metadata["ownerReferences"] = whole.GetResourceVersion(), references
-	return p.patch(ctx, child, types.MergePatchType, map[string]any{"metadata": metadata}, metav1.PatchOptions{FieldManager: FieldManager})
+	return p.patch(ctx, child, types.MergePatchType, map[string]any{"metadata": metadata}, asUsher)
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,8 +16,7 @@ import (
 	"github.com/usher-operator/usher/internal/kube"
 )
 
-// parents reads and writes the resources of one kind, always as Usher itself. They are cached
-// untyped, because one object that does not decode would fail a typed list for the whole kind.
+// parents reads and writes the resources of one kind, always as Usher itself.
 type parents struct {
 	kind   schema.GroupVersionKind
 	cache  client.Reader
@@ -26,17 +24,17 @@ type parents struct {
 
 	// written holds the answer to our last write until the cache has caught up with it.
 	mu      sync.Mutex
-	written map[types.NamespacedName]*unstructured.Unstructured
+	written map[types.NamespacedName]*stored
 }
 
-func (p *parents) empty() *unstructured.Unstructured {
-	obj := &unstructured.Unstructured{}
+func (p *parents) empty() *stored {
+	obj := &stored{}
 	obj.SetGroupVersionKind(p.kind)
 	return obj
 }
 
 // get returns the newest known version, which must not be changed, or nil.
-func (p *parents) get(ctx context.Context, key types.NamespacedName) (*unstructured.Unstructured, error) {
+func (p *parents) get(ctx context.Context, key types.NamespacedName) (*stored, error) {
 	p.mu.Lock()
 	written := p.written[key]
 	p.mu.Unlock()
@@ -55,9 +53,9 @@ func (p *parents) get(ctx context.Context, key types.NamespacedName) (*unstructu
 	return cached, nil
 }
 
-func (p *parents) list(ctx context.Context) ([]unstructured.Unstructured, error) {
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(p.kind.GroupVersion().WithKind(p.kind.Kind + "List"))
+func (p *parents) list(ctx context.Context) ([]stored, error) {
+	list := &storedList{}
+	list.SetGroupVersionKind(kube.ListKind(p.kind))
 	err := p.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
 	return list.Items, err
 }
@@ -88,9 +86,9 @@ type patchOperation struct {
 }
 
 // setStatus replaces the whole status, unless the name now belongs to a new object.
-func (p *parents) setStatus(ctx context.Context, obj *unstructured.Unstructured, status any) (*unstructured.Unstructured, error) {
+func (p *parents) setStatus(ctx context.Context, obj *stored, status any) (*stored, error) {
 	patch := []patchOperation{{"test", "/metadata/uid", obj.GetUID()}, {"add", "/status", status}}
-	updated, err := p.patch(ctx, obj, types.JSONPatchType, patch, "status")
+	updated, err := p.patch(ctx, obj, patch, kube.Resource.PatchStatus)
 	if err != nil {
 		return obj, fmt.Errorf("writing the status: %w", err)
 	}
@@ -98,16 +96,19 @@ func (p *parents) setStatus(ctx context.Context, obj *unstructured.Unstructured,
 }
 
 // setFinalizers replaces the finalizers, unless someone else has written since obj was read.
-func (p *parents) setFinalizers(ctx context.Context, obj *unstructured.Unstructured, finalizers []string) (*unstructured.Unstructured, error) {
+func (p *parents) setFinalizers(ctx context.Context, obj *stored, finalizers []string) (*stored, error) {
 	patch := []patchOperation{{"replace", "/metadata/resourceVersion", obj.GetResourceVersion()}, {"add", "/metadata/finalizers", finalizers}}
-	updated, err := p.patch(ctx, obj, types.JSONPatchType, patch)
+	updated, err := p.patch(ctx, obj, patch, kube.Resource.Patch)
 	if err != nil {
 		return obj, fmt.Errorf("writing the finalizers: %w", err)
 	}
 	return updated, nil
 }
 
-func (p *parents) patch(ctx context.Context, obj *unstructured.Unstructured, format types.PatchType, patch any, subresource ...string) (*unstructured.Unstructured, error) {
+// patcher is the Patch or the PatchStatus of kube.Resource.
+type patcher func(kube.Resource, context.Context, string, types.PatchType, []byte, ...client.PatchOption) (metav1.Object, error)
+
+func (p *parents) patch(ctx context.Context, obj *stored, patch []patchOperation, send patcher) (*stored, error) {
 	body, err := json.Marshal(patch)
 	if err != nil {
 		return nil, err
@@ -116,11 +117,11 @@ func (p *parents) patch(ctx context.Context, obj *unstructured.Unstructured, for
 	if err != nil {
 		return nil, err
 	}
-	answer, err := resource.Patch(ctx, obj.GetName(), format, body, metav1.PatchOptions{FieldManager: FieldManager}, subresource...)
+	answer, err := send(resource.Typed(), ctx, obj.GetName(), types.JSONPatchType, body, asUsher)
 	if err != nil {
 		return nil, err
 	}
-	updated, _ := kube.Slim(answer).(*unstructured.Unstructured)
+	updated, _ := kube.Slim(answer).(*stored)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.written[client.ObjectKeyFromObject(obj)] = updated

@@ -3,10 +3,10 @@ package engine
 import (
 	"context"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
@@ -23,7 +23,7 @@ type pass struct {
 
 	owner ownerID
 	// parent is replaced by the answer to each write, so its spec may run ahead of generation.
-	parent     *unstructured.Unstructured
+	parent     *stored
 	generation int64
 
 	predecessor *predecessor
@@ -109,30 +109,44 @@ func (p *pass) known(id objectID) *observed {
 	return p.engine.children.get(id)
 }
 
-// fetch reads an object from the API server. It returns nil if it, or its whole kind, is absent.
+// fetch reads an object from the API server. It returns nil if it, or its API version, is absent.
 func (p *pass) fetch(ctx context.Context, what ref) (*observed, error) {
+	live, _, err := p.fetchIfServed(ctx, what)
+	return live, err
+}
+
+// fetchInAnyVersion is fetch for an object that may have outlived the version through which it was made.
+func (p *pass) fetchInAnyVersion(ctx context.Context, what ref) (*observed, error) {
+	live, served, err := p.fetchIfServed(ctx, what)
+	if served || err != nil || what.kind.Group == "" {
+		return live, err
+	}
+	versions, err := p.client.Versions(ctx, what.kind.Group)
+	for _, version := range versions {
+		if live, served, err := p.fetchIfServed(ctx, ref{what.objectID, version}); served || err != nil {
+			return live, err
+		}
+	}
+	return nil, err
+}
+
+func (p *pass) fetchIfServed(ctx context.Context, what ref) (live *observed, served bool, err error) {
 	resource, err := p.resource(what)
-	if meta.IsNoMatchError(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+	var obj metav1.Object
+	if err == nil {
+		obj, err = resource.Get(ctx, what.Name)
 	}
-	obj, err := resource.Get(ctx, what.Name)
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+	switch {
+	case meta.IsNoMatchError(err) || kube.IsUnserved(err):
+		return nil, false, nil
+	case err != nil:
+		return nil, true, client.IgnoreNotFound(err)
 	}
-	return observe(what.gvk(), obj), nil
+	return observe(what.gvk(), obj), true, nil
 }
 
 func (p *pass) resource(what ref) (kube.Resource, error) {
-	resource, err := childResource(p.client, what.gvk(), what.Namespace)
-	if meta.IsNoMatchError(err) {
-		// The object outlives the version through which it was made.
-		return childResource(p.client, what.kind.WithVersion(""), what.Namespace)
-	}
-	return resource, err
+	return childResource(p.client, what.gvk(), what.Namespace)
 }
 
 // owns reports whether live is this resource's child. Any one proof is enough, since

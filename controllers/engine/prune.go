@@ -65,7 +65,7 @@ func (p *pass) findRecorded(ctx context.Context, entry inventoryEntry) (live *ob
 		return nil, nil
 	}
 	if live = p.known(entry.ref.objectID); live == nil {
-		if live, err = p.fetch(ctx, entry.ref); live == nil {
+		if live, err = p.fetchInAnyVersion(ctx, entry.ref); live == nil {
 			return nil, err
 		}
 	}

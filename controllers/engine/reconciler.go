@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -36,15 +34,15 @@ type reconciler[T Resource, S, F any] struct {
 func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	owner := ownerID{r.name, req.NamespacedName}
 	r.engine.children.sweep(owner)
-	stored, err := r.parents.get(ctx, req.NamespacedName)
+	parent, err := r.parents.get(ctx, req.NamespacedName)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if stored == nil || r.Admission.Foreign(stored) {
-		return reconcile.Result{}, r.letGo(ctx, owner, stored)
+	if parent == nil || r.Admission.Foreign(parent) {
+		return reconcile.Result{}, r.letGo(ctx, owner, parent)
 	}
 
-	p := r.newPass(owner, stored)
+	p := r.newPass(owner, parent)
 	defer func() { r.engine.followed.retain(owner, p.following) }()
 	obj, settings, admission, err := r.admit(p)
 	if err != nil {
@@ -61,7 +59,7 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 	}
 	p.checkpoint = func(ctx context.Context) error { return r.writeStatus(ctx, p, obj, Progressing, outcome) }
 	switch {
-	case stored.GetDeletionTimestamp() != nil:
+	case parent.GetDeletionTimestamp() != nil:
 		if err = p.finalize(ctx); err == nil {
 			return reconcile.Result{}, nil
 		}
@@ -82,16 +80,16 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 
 // admit runs admission in memory, which covers objects that never met the webhook.
 func (r *reconciler[T, S, F]) admit(p *pass) (obj T, settings S, report webhooks.Report, err error) {
-	raw, err := json.Marshal(p.parent.Object)
+	raw, err := json.Marshal(p.parent)
 	if err != nil {
 		return obj, settings, report, fmt.Errorf("encoding the resource: %w", err)
 	}
 	obj, settings, report = r.Admission.Admit(raw, p.facts)
 	if report.Failed() {
 		// A spec that does not decode may have stopped the decoder short of the status.
-		rest := maps.Clone(p.parent.Object)
-		delete(rest, "spec")
-		if err := convert(rest, obj); err != nil {
+		rest := *p.parent
+		rest.Spec = nil
+		if err := convert(&rest, obj); err != nil {
 			return obj, settings, report, fmt.Errorf("reading the status: %w", err)
 		}
 	}
@@ -169,7 +167,7 @@ func (r *reconciler[T, S, F]) next(ctx context.Context, p *pass, v verdict) (rec
 }
 
 // letGo forgets a resource that is gone, or that is now another operator's.
-func (r *reconciler[T, S, F]) letGo(ctx context.Context, owner ownerID, foreign *unstructured.Unstructured) error {
+func (r *reconciler[T, S, F]) letGo(ctx context.Context, owner ownerID, foreign *stored) error {
 	r.engine.followed.retain(owner, nil)
 	r.states.forget(owner.NamespacedName)
 	r.recheck.Forget(owner.NamespacedName)
@@ -180,14 +178,14 @@ func (r *reconciler[T, S, F]) letGo(ctx context.Context, owner ownerID, foreign 
 	return r.newPass(owner, foreign).setFinalizer(ctx, false)
 }
 
-func (r *reconciler[T, S, F]) newPass(owner ownerID, stored *unstructured.Unstructured) *pass {
+func (r *reconciler[T, S, F]) newPass(owner ownerID, parent *stored) *pass {
 	return &pass{
 		engine:     r.engine,
 		parents:    r.parents,
 		childKinds: r.Children,
 		owner:      owner,
-		parent:     stored,
-		generation: stored.GetGeneration(),
+		parent:     parent,
+		generation: parent.GetGeneration(),
 		facts:      r.engine.Platform.Facts(),
 	}
 }

@@ -42,7 +42,7 @@ func (p *pass) markInheritedJob(ctx context.Context, child *desired) (err error)
 		Labels:      map[string]string{commonv1.OwnerKindLabel: p.owner.kind},
 		Annotations: map[string]string{commonv1.OwnerAnnotation: p.owner.annotation(), commonv1.HashAnnotation: child.hash, commonv1.TaskAnnotation: child.task},
 	}}
-	if child.live, err = p.patch(ctx, child.ref, types.MergePatchType, marks, metav1.PatchOptions{FieldManager: FieldManager}); err != nil {
+	if child.live, err = p.patch(ctx, child.ref, types.MergePatchType, marks, asUsher); err != nil {
 		return err
 	}
 	delete(p.surveyed, child.ref.objectID)

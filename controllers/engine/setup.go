@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -29,7 +28,7 @@ func (k *Kind[T, S, F]) setup(e *engine) error {
 			kind:    k.GVK(),
 			cache:   e.manager.GetCache(),
 			client:  e.Client,
-			written: map[types.NamespacedName]*unstructured.Unstructured{},
+			written: map[types.NamespacedName]*stored{},
 		},
 	}
 	if k.Delegate == nil {

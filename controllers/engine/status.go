@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
@@ -85,7 +86,8 @@ func (r *reconciler[T, S, F]) writeStatus(ctx context.Context, p *pass, obj T, s
 	if err != nil {
 		return fmt.Errorf("encoding the status: %w", err)
 	}
-	if equality.Semantic.DeepEqual(content["status"], p.parent.Object["status"]) {
+	var before any
+	if json.Unmarshal(p.parent.Status, &before) == nil && equality.Semantic.DeepEqual(content["status"], before) {
 		return nil
 	}
 	p.parent, err = p.parents.setStatus(ctx, p.parent, content["status"])

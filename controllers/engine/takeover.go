@@ -11,12 +11,13 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
 // takeoverManager holds a predecessor's pod template for a moment.
-const takeoverManager = "usher-takeover"
+const takeoverManager = client.FieldOwner("usher-takeover")
 
 // errPredecessor restarts a pass that has met a predecessor's child. A takeover is found
 // that way, and not by looking first, so that a new resource costs no read.
@@ -119,7 +120,7 @@ func (p *pass) inherit(ctx context.Context, child *desired) error {
 	// What a webhook injected, such as a sidecar, belongs to nobody and so cannot be
 	// removed. Applying the template as it stands changes nothing but gives it an owner.
 	template, _, _ := unstructured.NestedFieldNoCopy(live.Object, "spec", "template")
-	if _, err := p.send(ctx, child.ref, child.withSpecField("template", template), takeoverManager, true); err != nil {
+	if _, err := p.send(ctx, child.ref, child.withSpecField("template", template), takeoverManager, client.ForceOwnership); err != nil {
 		return err
 	}
 	return p.absorb(ctx, child, func(entry metav1.ManagedFieldsEntry) bool {

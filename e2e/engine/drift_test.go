@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -87,4 +89,23 @@ func TestACopyOfAChildsMarksIsNotPruned(t *testing.T) {
 	ns.WaitGone("ingress", "a-query")
 	ns.WaitReady("jaeger", "a")
 	g.Expect(ns.Names("configmaps")).To(ContainElement("copy"))
+}
+
+// Another release of Usher or of Kubernetes may spell a set of fields differently.
+func TestAFieldsHashFromAnotherReleaseIsRenewedAndChangesNoChild(t *testing.T) {
+	g, ns := harness.Gomega(t), running(t)
+	const hashes = ".status.inventory[*].fields"
+	before, err := ns.Field("jaeger", "a", hashes)
+	g.Expect(err).NotTo(HaveOccurred())
+	deployment, service := ns.MustObject("deployment", "a"), ns.MustObject("service", "a-query")
+
+	var edits []string
+	for i := range strings.Fields(before) {
+		edits = append(edits, fmt.Sprintf(`{"op": "replace", "path": "/status/inventory/%d/fields", "value": "older"}`, i))
+	}
+	ns.MustKubectl("patch", "jaeger", "a", "--subresource=status", "--type=json", "--patch=["+strings.Join(edits, ",")+"]")
+
+	g.Eventually(ns.Field).WithArguments("jaeger", "a", hashes).Should(Equal(before))
+	g.Expect(ns.MustObject("deployment", "a").GetGeneration()).To(Equal(deployment.GetGeneration()))
+	g.Expect(ns.MustObject("service", "a-query")).To(Equal(service))
 }

@@ -24,7 +24,7 @@ func TestAFirstListOfSeveralPagesArrivesWholeAndShrunk(t *testing.T) {
 	for i := range count {
 		add(i)
 	}
-	client, err := kube.NewClient(env.Config, env.Client.RESTMapper())
+	client, err := kube.NewClient(env.Config, env.Client.Scheme(), env.Client.RESTMapper())
 	g.Expect(err).NotTo(HaveOccurred())
 	configMaps, err := client.Resource(corev1.SchemeGroupVersion.WithKind("ConfigMap"), ns.Name)
 	g.Expect(err).NotTo(HaveOccurred())

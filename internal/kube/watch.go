@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
@@ -50,10 +49,6 @@ func (r Resource) Watch(ctx context.Context, options WatchOptions) *Watch {
 	w := &Watch{failed: make(chan struct{})}
 	ctx, w.Stop = context.WithCancel(ctx)
 
-	var example runtime.Object = &unstructured.Unstructured{}
-	if r.metadataOnly {
-		example = &metav1.PartialObjectMetadata{}
-	}
 	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: &cache.ListWatch{
 			ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
@@ -68,7 +63,7 @@ func (r Resource) Watch(ctx context.Context, options WatchOptions) *Watch {
 				return r.watch(ctx, list)
 			},
 		},
-		ObjectType:      example,
+		ObjectType:      r.object(""),
 		Handler:         options.Handler,
 		MinWatchTimeout: watchLifetime,
 		Transform: func(item any) (any, error) {
@@ -108,11 +103,7 @@ func (r Resource) listShrunk(ctx context.Context, options WatchOptions) (runtime
 		}); err != nil {
 			return nil, err
 		}
-		position, err := meta.ListAccessor(page)
-		if err != nil {
-			return nil, err
-		}
-		if all.ResourceVersion, request.Continue = position.GetResourceVersion(), position.GetContinue(); request.Continue == "" {
+		if all.ResourceVersion, request.Continue = page.GetResourceVersion(), page.GetContinue(); request.Continue == "" {
 			return all, nil
 		}
 	}

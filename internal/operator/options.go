@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-operator/usher/certs"
 	"github.com/usher-operator/usher/controllers"
+	"github.com/usher-operator/usher/controllers/engine"
 )
 
 // Options configure the running operator.
@@ -40,6 +41,14 @@ func (o *Options) BindFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.leaderElect, "leader-elect", false, "run the controllers in one replica at a time; webhooks run in all")
 	flags.DurationVar(&o.shutdownDelay, "shutdown-delay", 0, "how long to keep answering webhooks, unready, after SIGTERM")
 	flags.IntVar(&o.workers, "workers", 8, "how many resources of each kind are reconciled at once")
+}
+
+func (o *Options) controllers() []engine.Controller {
+	controllers := make([]engine.Controller, len(o.Kinds))
+	for i, kind := range o.Kinds {
+		controllers[i] = kind.Controller
+	}
+	return controllers
 }
 
 func (o *Options) webhookHostPort() (string, int, error) {

@@ -68,6 +68,10 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 	if err != nil {
 		return nil, err
 	}
+	scheme, err := engine.NewScheme(options.controllers()...)
+	if err != nil {
+		return nil, err
+	}
 	serving := []func(*tls.Config){func(c *tls.Config) { c.GetCertificate = certificate.GetCertificate }}
 	server := &drainingServer{Server: webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: serving}), stopping: stopping}
 
@@ -76,6 +80,7 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 		metrics.SecureServing, metrics.TLSOpts, metrics.FilterProvider = true, serving, guardMetrics
 	}
 	mgr, err := manager.New(cluster, manager.Options{
+		Scheme:                              scheme,
 		Cache:                               cacheOptions(options.Namespaces),
 		WebhookServer:                       server,
 		Metrics:                             metrics,
@@ -114,7 +119,7 @@ func cacheOptions(namespaces []string) cache.Options {
 }
 
 func setup(ctx context.Context, mgr manager.Manager, options Options) error {
-	client, err := kube.NewClient(mgr.GetConfig(), mgr.GetRESTMapper())
+	client, err := kube.NewClient(mgr.GetConfig(), mgr.GetScheme(), mgr.GetRESTMapper())
 	if err != nil {
 		return err
 	}
@@ -125,14 +130,10 @@ func setup(ctx context.Context, mgr manager.Manager, options Options) error {
 	if err := serveWebhooks(mgr, apis, options); err != nil {
 		return err
 	}
-	if err := consolesample.Setup(mgr, apis, options.Kinds); err != nil {
+	if err := consolesample.Setup(mgr, client, apis, options.Kinds); err != nil {
 		return err
 	}
-	var controllers []engine.Controller
-	for _, kind := range options.Kinds {
-		controllers = append(controllers, kind.Controller)
-	}
-	return engine.Setup(ctx, mgr, engine.Options{Client: client, Platform: apis, Namespaces: options.Namespaces, Workers: options.workers}, controllers...)
+	return engine.Setup(ctx, mgr, engine.Options{Client: client, Platform: apis, Namespaces: options.Namespaces, Workers: options.workers}, options.controllers()...)
 }
 
 func discoverAPIs(ctx context.Context, mgr manager.Manager, client *kube.Client, options Options) (*discover.Watcher, error) {

@@ -1,0 +1,30 @@
+package addon_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+func TestAnObjectIsPrunedAfterItsVersionWasRetired(t *testing.T) {
+	s := newSite(t)
+	s.byHand("test", definition("NS.example.com", "Widget"))
+	s.install("widgets", "", object("NS.example.com/v1", "Widget", "one", ""))
+
+	s.MustKubectl("patch", "customresourcedefinition", s.expand("widgets.NS.example.com"), "--type=json", `--patch=[
+		{"op": "copy", "from": "/spec/versions/0", "path": "/spec/versions/1"},
+		{"op": "replace", "path": "/spec/versions/0/served", "value": false},
+		{"op": "replace", "path": "/spec/versions/1/storage", "value": false},
+		{"op": "replace", "path": "/spec/versions/1/name", "value": "v2"}]`)
+	widgets := func() (string, error) {
+		listed, err := s.Kubectl("get", "--raw", s.expand("/apis/NS.example.com/v2/namespaces/NS/widgets"))
+		return listed.Stdout, err
+	}
+	s.Eventually(widgets).Should(ContainSubstring(`"name":"one"`))
+	s.WaitFor("addon", "widgets", "Ready", metav1.ConditionFalse)
+
+	s.install("widgets", "")
+	s.Expect(s.inventory("widgets")).To(BeEmpty())
+	s.Expect(widgets()).To(ContainSubstring(`"items":[]`))
+}

@@ -1,0 +1,140 @@
+package kube
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Resource is one collection of objects. Its methods return *unstructured.Unstructured
+// unless MetadataOnly or Typed has chosen another form.
+type Resource struct {
+	api       client.WithWatch
+	kind      schema.GroupVersionKind
+	namespace string
+	form      form
+}
+
+type form int
+
+const (
+	untyped form = iota
+	metadataOnly
+	typed
+)
+
+// MetadataOnly yields *metav1.PartialObjectMetadata, which spares the server and Usher the specs that nobody reads.
+func (r Resource) MetadataOnly() Resource {
+	r.form = metadataOnly
+	return r
+}
+
+// Typed yields the scheme's Go type, if it has one for the kind. A built-in kind then
+// travels as protobuf, which takes a fraction of the time of JSON at both ends.
+func (r Resource) Typed() Resource {
+	r.form = typed
+	return r
+}
+
+// Get reads one object.
+func (r Resource) Get(ctx context.Context, name string) (metav1.Object, error) {
+	obj := r.object(name)
+	return obj, r.api.Get(ctx, client.ObjectKeyFromObject(obj), obj)
+}
+
+// GetWhole reads one object whole and untyped, whatever the form.
+func (r Resource) GetWhole(ctx context.Context, name string) (*unstructured.Unstructured, error) {
+	r.form = untyped
+	obj, err := r.Get(ctx, name)
+	whole, _ := obj.(*unstructured.Unstructured)
+	return whole, err
+}
+
+// List reads the objects that options select.
+func (r Resource) List(ctx context.Context, options metav1.ListOptions) ([]metav1.Object, error) {
+	list, err := r.list(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	var items []metav1.Object
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		items = append(items, Unwrap(item))
+		return nil
+	})
+	return items, err
+}
+
+// Patch changes one object.
+func (r Resource) Patch(ctx context.Context, name string, format types.PatchType, body []byte, options ...client.PatchOption) (metav1.Object, error) {
+	obj := r.object(name)
+	return obj, r.api.Patch(ctx, obj, client.RawPatch(format, body), patchOptions(options))
+}
+
+// PatchStatus changes the status of one object.
+func (r Resource) PatchStatus(ctx context.Context, name string, format types.PatchType, body []byte, options ...client.PatchOption) (metav1.Object, error) {
+	obj := r.object(name)
+	return obj, r.api.Status().Patch(ctx, obj, client.RawPatch(format, body), &client.SubResourcePatchOptions{PatchOptions: *patchOptions(options)})
+}
+
+// patchOptions turns field validation off. Usher's bodies come from an
+// encoder, and checking one for duplicate keys makes the server parse it twice.
+func patchOptions(options []client.PatchOption) *client.PatchOptions {
+	return (&client.PatchOptions{FieldValidation: metav1.FieldValidationIgnore}).ApplyOptions(options)
+}
+
+// Delete removes the object of that name and UID, and in the background what it owns.
+func (r Resource) Delete(ctx context.Context, name string, uid types.UID) error {
+	return r.api.Delete(ctx, r.object(name), client.Preconditions{UID: &uid}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+}
+
+func (r Resource) list(ctx context.Context, options metav1.ListOptions) (client.ObjectList, error) {
+	list := r.emptyList()
+	return list, r.api.List(ctx, list, r.listOptions(options))
+}
+
+func (r Resource) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	return r.api.Watch(ctx, r.emptyList(), r.listOptions(options))
+}
+
+func (r Resource) listOptions(options metav1.ListOptions) *client.ListOptions {
+	return &client.ListOptions{Namespace: r.namespace, Raw: &options, Limit: options.Limit, Continue: options.Continue}
+}
+
+func (r Resource) object(name string) client.Object {
+	obj := inForm[client.Object](r, r.kind, &unstructured.Unstructured{}, &metav1.PartialObjectMetadata{})
+	obj.SetNamespace(r.namespace)
+	obj.SetName(name)
+	return obj
+}
+
+func (r Resource) emptyList() client.ObjectList {
+	return inForm[client.ObjectList](r, ListKind(r.kind), &unstructured.UnstructuredList{}, &metav1.PartialObjectMetadataList{})
+}
+
+// inForm returns an empty object or list of the kind: one of the two given, or a typed one.
+func inForm[T runtime.Object](r Resource, kind schema.GroupVersionKind, whole, metadata T) T {
+	empty := whole
+	switch r.form {
+	case untyped:
+	case metadataOnly:
+		empty = metadata
+	case typed:
+		if known, err := r.api.Scheme().New(kind); err == nil {
+			empty, _ = known.(T)
+		}
+	}
+	empty.GetObjectKind().SetGroupVersionKind(kind)
+	return empty
+}
+
+// ListKind names the list of a kind.
+func ListKind(kind schema.GroupVersionKind) schema.GroupVersionKind {
+	return kind.GroupVersion().WithKind(kind.Kind + "List")
+}
