@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,10 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/usher-operator/usher/e2e/cluster"
-	"github.com/usher-operator/usher/e2e/tools"
 )
 
 const (
@@ -26,7 +24,7 @@ const (
 
 // measureAdmission times the handlers with one client, since on few cores a crowd would add waiting for the CPU.
 func (b *bench) measureAdmission(ctx context.Context) error {
-	writes, err := b.parse(jaegerManifest(namespace, "dry-run"))
+	writes, err := parse(jaegerManifest(namespace, "dry-run"))
 	if err != nil {
 		return err
 	}
@@ -36,7 +34,7 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 		return err
 	}
 	for range timedAdmissions {
-		if err := writes[0].send(ctx, metav1.DryRunAll); err != nil {
+		if err := b.applyLean(ctx, writes[0], client.DryRunAll); err != nil {
 			return err
 		}
 	}
@@ -48,7 +46,7 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 
 	var failures atomic.Int64
 	err = inParallel(ctx, concurrentAdmissions, admissionClients, func(ctx context.Context, _ int) error {
-		if writes[0].send(ctx, metav1.DryRunAll) != nil {
+		if b.applyLean(ctx, writes[0], client.DryRunAll) != nil {
 			failures.Add(1)
 		}
 		return nil
@@ -58,16 +56,7 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 }
 
 // timeValidate returns the median of five runs.
-func timeValidate(ctx context.Context) (took time.Duration, err error) {
-	binary, err := tools.Usher(ctx)
-	if err != nil {
-		return 0, err
-	}
-	dir, err := os.MkdirTemp("", "usher-bench-")
-	if err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+func timeValidate(ctx context.Context, binary, dir string) (time.Duration, error) {
 	for i := range validatedFiles {
 		name := fmt.Sprintf("team-%d", i)
 		if err := os.WriteFile(filepath.Join(dir, name+".yaml"), []byte(jaegerManifest(namespace, name)), 0o600); err != nil {

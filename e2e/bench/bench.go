@@ -3,14 +3,15 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/usher-operator/usher/e2e/harness"
 	"github.com/usher-operator/usher/e2e/operator"
-	"github.com/usher-operator/usher/e2e/tools"
 	"github.com/usher-operator/usher/internal/kube"
 )
 
@@ -20,19 +21,34 @@ const namespace = "tracing"
 type bench struct {
 	settings
 	*result
-	env    *harness.Env
-	binary string
-	// client is a service account, so that it pays for authentication, fairness and auditing as Usher does.
-	client  *kube.Client
+	env *harness.Env
+	// Both clients are a service account, so that they pay for authentication, fairness and auditing as Usher does.
+	plain   client.Client
+	lean    *kube.Client
 	usher   *operator.Usher
 	replica *operator.Replica
 }
 
-func measure(ctx context.Context, s settings, concurrencies []int, r *result) (err error) {
+type step struct {
+	name string
+	run  func(*bench, context.Context) error
+}
+
+var (
+	floorOnly  = []step{{"setting up", (*bench).setUp}, {"the floor", (*bench).measureFloor}}
+	everything = slices.Concat(floorOnly, []step{
+		{"the lean floor", (*bench).measureLeanFloor},
+		{"starting Usher", (*bench).startUsher},
+		{"creating", (*bench).measureCreation},
+		{"repairs", (*bench).measureRepairs},
+		{"a stuck neighbour", (*bench).measureBesideStuck},
+		{"restarting and idling", (*bench).measureRestartAndIdle},
+		{"admission", (*bench).measureAdmission},
+	})
+)
+
+func measure(ctx context.Context, s settings, r *result, steps []step) (err error) {
 	b := &bench{settings: s, result: r}
-	if b.binary, err = tools.Usher(ctx); err != nil {
-		return err
-	}
 	if b.env, err = harness.Start(ctx, harness.Options{NoUsher: true, NoControllers: true}); err != nil {
 		return err
 	}
@@ -43,21 +59,9 @@ func measure(ctx context.Context, s settings, concurrencies []int, r *result) (e
 		err = errors.Join(err, b.env.Close())
 	}()
 
-	for _, step := range []struct {
-		name string
-		run  func(context.Context) error
-	}{
-		{"setting up", b.setUp},
-		{"the floor", func(ctx context.Context) error { return b.measureFloor(ctx, concurrencies) }},
-		{"starting Usher", b.startUsher},
-		{"creating", b.measureCreation},
-		{"repairs", b.measureRepairs},
-		{"a stuck neighbour", b.measureBesideStuck},
-		{"restarting and idling", b.measureRestartAndIdle},
-		{"admission", b.measureAdmission},
-	} {
+	for _, step := range steps {
 		progress("  %s", step.name)
-		if err := step.run(ctx); err != nil {
+		if err := step.run(b, ctx); err != nil {
 			return errors.Join(errors.New(step.name), err)
 		}
 	}
@@ -81,7 +85,8 @@ func (b *bench) setUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if b.client, err = kube.NewClient(identity.Config, b.env.Client.RESTMapper()); err != nil {
+	b.plain = identity.Client
+	if b.lean, err = kube.NewClient(identity.Config, b.plain.Scheme(), b.plain.RESTMapper()); err != nil {
 		return err
 	}
 	if err := b.addUnrelated(ctx, b.result.unrelated); err != nil {
@@ -91,7 +96,7 @@ func (b *bench) setUp(ctx context.Context) error {
 }
 
 func (b *bench) startUsher(ctx context.Context) (err error) {
-	if b.usher, err = operator.Install(ctx, b.env.Cluster, operator.Options{LeaderElect: true, RunArgs: b.runArgs}); err != nil {
+	if b.usher, err = operator.Install(ctx, b.env.Cluster, operator.Options{Binary: b.binary, LeaderElect: true, RunArgs: b.runArgs}); err != nil {
 		return err
 	}
 	var args []string

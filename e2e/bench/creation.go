@@ -24,19 +24,10 @@ func (b *bench) measureCreation(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cpuBefore, err := cpuTime(b.replica.PID())
-	if err != nil {
-		return err
-	}
 	finishProfiles := b.startProfiles(ctx)
-	if b.running, err = b.timeUntilRunning(ctx, jaegerManifests(namespace, b.jaegers), b.concurrency); err != nil {
+	if b.running, err = b.timeUntilRunning(ctx, jaegerManifests(namespace, b.jaegers), b.floor.writers); err != nil {
 		return err
 	}
-	cpuAfter, err := cpuTime(b.replica.PID())
-	if err != nil {
-		return err
-	}
-	b.usherCPU = cpuAfter - cpuBefore
 	time.Sleep(settle)
 	requests, err := b.requestsSince(mark)
 	b.createRequests = len(requests)
@@ -44,14 +35,14 @@ func (b *bench) measureCreation(ctx context.Context) error {
 }
 
 // timeUntilRunning applies Jaegers, and waits until a watch has shown each of them as Running.
-func (b *bench) timeUntilRunning(ctx context.Context, manifests string, concurrency int) (time.Duration, error) {
-	writes, err := b.parse(manifests)
+func (b *bench) timeUntilRunning(ctx context.Context, manifests string, writers int) (timing, error) {
+	writes, err := parse(manifests)
 	if err != nil {
-		return 0, err
+		return timing{}, err
 	}
 	pending := map[string]bool{}
 	for _, w := range writes {
-		pending[w.name] = true
+		pending[w.GetName()] = true
 	}
 	done := make(chan time.Time, 1)
 	stop, err := b.watchJaegers(ctx, func(jaeger *unstructured.Unstructured) {
@@ -63,19 +54,21 @@ func (b *bench) timeUntilRunning(ctx context.Context, manifests string, concurre
 		}
 	})
 	if err != nil {
-		return 0, err
+		return timing{}, err
 	}
 	defer stop()
 
-	start := time.Now()
-	if err := sendAll(ctx, writes, concurrency); err != nil {
-		return 0, err
-	}
-	return waitSince(ctx, start, done, cluster.Patience+time.Duration(len(writes))*time.Second)
+	return b.time(writers, func() error {
+		if err := applier(b.applyPlain).all(ctx, writes, writers); err != nil {
+			return err
+		}
+		_, err := waitSince(ctx, time.Now(), done, cluster.Patience+time.Duration(len(writes))*time.Second)
+		return err
+	})
 }
 
 func (b *bench) watchJaegers(ctx context.Context, changed func(*unstructured.Unstructured)) (stop func(), err error) {
-	jaegers, err := b.client.Resource(jaegerv1.GroupVersion.WithKind("Jaeger"), namespace)
+	jaegers, err := b.lean.Resource(jaegerv1.GroupVersion.WithKind("Jaeger"), namespace)
 	if err != nil {
 		return nil, err
 	}
@@ -104,11 +97,11 @@ func (b *bench) requestsSince(mark cluster.Mark) (cluster.Requests, error) {
 }
 
 func (b *bench) measureBesideStuck(ctx context.Context) error {
-	stuck, err := b.parse(jaegerManifest(namespace, stuckPrefix))
+	stuck, err := parse(jaegerManifest(namespace, stuckPrefix))
 	if err != nil {
 		return err
 	}
-	if err := stuck[0].send(ctx); err != nil {
+	if err := b.applyPlain(ctx, stuck[0]); err != nil {
 		return err
 	}
 	if err := cluster.Await(ctx, func(ctx context.Context) error {

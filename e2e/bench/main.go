@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -14,11 +15,16 @@ import (
 	"time"
 )
 
+// jaegersPerColumn limits the runs of a large size, which last long enough to even out by themselves.
+const jaegersPerColumn = 1000
+
 type settings struct {
 	sizes, unrelated, writers []int
+	runs                      int
 	idle                      time.Duration
 	// profiles is a folder for CPU and heap profiles of each run, or empty.
 	profiles string
+	binary   string
 	runArgs  []string
 }
 
@@ -27,8 +33,9 @@ func main() {
 	flag.Func("jaegers", "numbers of Jaegers (default 100,1000)", numbersInto(&s.sizes))
 	flag.Func("unrelated", "numbers of unrelated objects (default 0,10000)", numbersInto(&s.unrelated))
 	flag.Func("writers", "concurrencies to try for the floor (default 2,4,8,16,32)", numbersInto(&s.writers))
-	flag.DurationVar(&s.idle, "idle", 30*time.Second, "how long to count requests while nothing changes")
-	flag.StringVar(&s.profiles, "profiles", "", "folder for Usher's CPU and heap profiles; taking them costs time and memory")
+	flag.IntVar(&s.runs, "runs", 5, "most runs for each column, whose median is shown")
+	flag.DurationVar(&s.idle, "idle", 15*time.Second, "how long to count requests while nothing changes")
+	flag.StringVar(&s.profiles, "profiles", "", "folder for profiles of Usher and the API server; taking them costs time and memory")
 	flag.Parse()
 	s.runArgs = flag.Args()
 
@@ -41,28 +48,51 @@ func main() {
 	}
 }
 
-func measureAll(ctx context.Context, s settings) error {
-	var results []*result
-	// The best concurrency is searched for once, on the first and smallest run.
-	candidates := s.writers
-	for _, unrelated := range s.unrelated {
-		for _, size := range s.sizes {
-			progress("%d Jaegers beside %d unrelated objects", size, unrelated)
-			r := &result{jaegers: size, unrelated: unrelated}
-			if err := measure(ctx, s, candidates, r); err != nil {
-				return err
-			}
-			candidates = []int{r.concurrency}
-			results = append(results, r)
-		}
-	}
-	validation, err := timeValidate(ctx)
+func measureAll(ctx context.Context, s settings) (err error) {
+	dir, err := os.MkdirTemp("", "usher-bench-")
 	if err != nil {
 		return err
 	}
-	printTable(os.Stdout, results)
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if s.binary, err = unpackUsher(ctx, dir); err != nil {
+		return err
+	}
+	if s.writers, err = bestWriters(ctx, s); err != nil {
+		return err
+	}
+
+	var columns []column
+	for _, unrelated := range s.unrelated {
+		for _, size := range s.sizes {
+			runs := make(column, max(1, min(s.runs, jaegersPerColumn/size)))
+			for i := range runs {
+				progress("%d Jaegers beside %d unrelated objects, run %d of %d", size, unrelated, i+1, len(runs))
+				runs[i] = &result{jaegers: size, unrelated: unrelated}
+				if err := measure(ctx, s, runs[i], everything); err != nil {
+					return err
+				}
+			}
+			columns = append(columns, runs)
+		}
+	}
+	validation, err := timeValidate(ctx, s.binary, dir)
+	if err != nil {
+		return err
+	}
+	printTable(os.Stdout, columns, s.idle)
 	fmt.Printf("\nusher validate, %d files, start-up included: %s\n", validatedFiles, validation.Round(time.Millisecond))
 	return nil
+}
+
+// bestWriters returns the one concurrency at which the floor is lowest, for the first number of Jaegers.
+func bestWriters(ctx context.Context, s settings) ([]int, error) {
+	if len(s.writers) == 1 {
+		return s.writers, nil
+	}
+	progress("looking for the best number of writers")
+	trial := &result{jaegers: s.sizes[0]}
+	err := measure(ctx, s, trial, floorOnly)
+	return []int{trial.floor.writers}, err
 }
 
 func numbersInto(numbers *[]int) func(string) error {

@@ -6,25 +6,28 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/prometheus/procfs"
+
+	"github.com/usher-operator/usher/e2e/cluster"
+	"github.com/usher-operator/usher/e2e/tools"
 )
 
-const pprofAddress = "127.0.0.1:16060"
-
-func cpuTime(pid int) (time.Duration, error) {
-	proc, err := procfs.NewProc(pid)
+// unpackUsher copies the binary as a node unpacks an image. The linker leaves its output in
+// the page cache in larger pieces, so that Linux counts a few more unused megabytes as resident.
+func unpackUsher(ctx context.Context, dir string) (string, error) {
+	built, err := tools.Usher(ctx)
 	if err != nil {
-		return 0, fmt.Errorf("the benchmark needs Linux's /proc: %w", err)
+		return "", err
 	}
-	stat, err := proc.Stat()
-	return time.Duration(stat.CPUTime() * float64(time.Second)), err
+	path := filepath.Join(dir, "usher")
+	_, err = cluster.Run(exec.CommandContext(ctx, "cp", built, path))
+	return path, err
 }
 
 func (b *bench) notePeakMemory() error {
@@ -33,7 +36,9 @@ func (b *bench) notePeakMemory() error {
 		return err
 	}
 	status, err := proc.NewStatus()
-	b.peakBytes, b.ownBytes = max(b.peakBytes, status.VmHWM), max(b.ownBytes, status.RssAnon)
+	if status.VmHWM > b.peakBytes {
+		b.peakBytes, b.programBytes = status.VmHWM, status.RssFile
+	}
 	return err
 }
 
@@ -49,23 +54,6 @@ func (b *bench) metric(ctx context.Context, name string, labels ...string) (floa
 		}
 	}
 	return sum, err
-}
-
-// startProfiles profiles the CPU for as long as the floor took. The function that it returns adds the heap.
-func (b *bench) startProfiles(ctx context.Context) (finish func() error) {
-	if b.profiles == "" {
-		return func() error { return nil }
-	}
-	save := func(name, query string) error {
-		profile, err := fetch(ctx, "http://"+pprofAddress+"/debug/pprof/"+query)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(b.profiles, fmt.Sprintf("%s-%d-%d.prof", name, b.jaegers, b.result.unrelated)), profile, 0o600)
-	}
-	cpu := make(chan error, 1)
-	go func() { cpu <- save("cpu", fmt.Sprintf("profile?seconds=%d", int(b.floor.Seconds())+1)) }()
-	return func() error { return errors.Join(<-cpu, save("heap", "heap?gc=1")) }
 }
 
 func fetch(ctx context.Context, url string) ([]byte, error) {

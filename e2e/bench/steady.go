@@ -18,7 +18,7 @@ const repairs = 20
 
 // measureRepairs times from sending a delete until a watch shows the new Deployment.
 func (b *bench) measureRepairs(ctx context.Context) error {
-	deployments, err := b.client.Resource(appsv1.SchemeGroupVersion.WithKind("Deployment"), namespace)
+	deployments, err := b.lean.Resource(appsv1.SchemeGroupVersion.WithKind("Deployment"), namespace)
 	if err != nil {
 		return err
 	}
@@ -87,6 +87,6 @@ func (b *bench) measureRestartAndIdle(ctx context.Context) error {
 	if requests, err = b.requestsSince(mark); err != nil {
 		return err
 	}
-	b.idleRequests, b.idleWindow = len(requests), b.idle
+	b.idleRequests = len(requests)
 	return b.notePeakMemory()
 }

@@ -10,13 +10,12 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/usher-operator/usher/e2e/cluster"
-	"github.com/usher-operator/usher/internal/kube"
 )
 
 func jaegerManifest(namespace, name string) string {
@@ -42,14 +41,13 @@ func jaegerManifests(namespace string, count int) string {
 	return strings.Join(documents, "---\n")
 }
 
-// write is one object, encoded before any clock starts.
+// write is one object to apply. body is its JSON, encoded before any clock starts.
 type write struct {
-	resource   kube.Resource
-	kind, name string
-	body       []byte
+	*unstructured.Unstructured
+	body []byte
 }
 
-func (b *bench) parse(manifests string) ([]write, error) {
+func parse(manifests string) ([]write, error) {
 	var writes []write
 	for decoder := yaml.NewYAMLToJSONDecoder(strings.NewReader(manifests)); ; {
 		var obj unstructured.Unstructured
@@ -58,15 +56,11 @@ func (b *bench) parse(manifests string) ([]write, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		resource, err := b.client.Resource(obj.GroupVersionKind(), obj.GetNamespace())
-		if err != nil {
-			return nil, err
-		}
 		body, err := json.Marshal(obj.Object)
 		if err != nil {
 			return nil, err
 		}
-		writes = append(writes, write{resource.MetadataOnly(), obj.GetKind(), obj.GetName(), body})
+		writes = append(writes, write{&obj, body})
 	}
 }
 
@@ -77,16 +71,33 @@ func (b *bench) render(ctx context.Context, manifests string) ([]write, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.parse(output.Stdout)
+	return parse(output.Stdout)
 }
 
-func (w write) send(ctx context.Context, dryRun ...string) error {
-	_, err := w.resource.Patch(ctx, w.name, types.ApplyPatchType, w.body, metav1.PatchOptions{FieldManager: "bench", DryRun: dryRun})
+const fieldOwner = client.FieldOwner("bench")
+
+type applier func(context.Context, write, ...client.PatchOption) error
+
+// applyPlain is a server-side apply as any program would write it.
+func (b *bench) applyPlain(ctx context.Context, w write, options ...client.PatchOption) error {
+	var answer unstructured.Unstructured
+	answer.SetGroupVersionKind(w.GroupVersionKind())
+	answer.SetNamespace(w.GetNamespace())
+	answer.SetName(w.GetName())
+	return b.plain.Patch(ctx, &answer, client.RawPatch(types.ApplyPatchType, w.body), append(options, fieldOwner)...)
+}
+
+// applyLean is the cheapest server-side apply known: no field validation, and only metadata in the answer, as protobuf.
+func (b *bench) applyLean(ctx context.Context, w write, options ...client.PatchOption) error {
+	resource, err := b.lean.Resource(w.GroupVersionKind(), w.GetNamespace())
+	if err == nil {
+		_, err = resource.MetadataOnly().Patch(ctx, w.GetName(), types.ApplyPatchType, w.body, append(options, fieldOwner)...)
+	}
 	return err
 }
 
-func sendAll(ctx context.Context, writes []write, concurrency int) error {
-	return inParallel(ctx, len(writes), concurrency, func(ctx context.Context, i int) error { return writes[i].send(ctx) })
+func (apply applier) all(ctx context.Context, writes []write, writers int) error {
+	return inParallel(ctx, len(writes), writers, func(ctx context.Context, i int) error { return apply(ctx, writes[i]) })
 }
 
 func inParallel(ctx context.Context, count, concurrency int, do func(context.Context, int) error) error {

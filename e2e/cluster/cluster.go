@@ -225,6 +225,13 @@ func (c *Cluster) kill(program string) {
 	delete(c.programs, program)
 }
 
+// PID returns the process ID of a running program.
+func (c *Cluster) PID(program string) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.programs[program].PID()
+}
+
 func (c *Cluster) running(program string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
