@@ -19,12 +19,26 @@ import (
 // so any rewrite shows as drift for ever.
 var literalManagers = []string{"argocd-controller", "Terraform"}
 
+// Phase says which webhook a verdict is for, so that neither pays for what only the other uses.
+type Phase int
+
+const (
+	// BothPhases asks for the whole verdict.
+	BothPhases Phase = iota
+	// Mutating leaves Access out.
+	Mutating
+	// Validating leaves Patch and Rewrites out.
+	Validating
+)
+
 // Request is one write to judge.
 type Request struct {
 	// Object is the JSON to be stored, and Old is the JSON that it replaces, or nil.
-	Object, Old  []byte
+	Object, Old []byte
+	// FieldManager is empty if the client named none.
 	FieldManager string
 	Platform     platform.Facts
+	Phase        Phase
 	// Offline judges even an object that belongs to another operator.
 	Offline bool
 }
@@ -40,6 +54,8 @@ type Verdict struct {
 	Access []Access
 	// Foreign is set for an object that belongs to another operator.
 	Foreign bool
+
+	metadata metav1.Object
 }
 
 // Reviewer is an Admission of any kind.
@@ -101,7 +117,8 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 	var verdict Verdict
 	obj := a.Empty()
 	decoded := decode(req.Object, obj, &verdict.Report)
-	if handover, foreign := a.handover(obj); foreign && !req.Offline {
+	verdict.metadata = obj
+	if handover, foreign := a.handover(verdict.metadata); foreign && !req.Offline {
 		return Verdict{Foreign: true, Report: Report{Warnings: []Warning{newWarning("", handover)}}}, nil
 	}
 	if decoded {
@@ -110,18 +127,17 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 		}
 	}
 
+	rules, lendsRights := a.rules.(AccessRules[T])
+	needsAccess := lendsRights && req.Phase != Mutating
 	var old T
-	if req.Old != nil {
+	if req.Old != nil && (needsAccess || verdict.Failed()) {
 		// A handover is judged as a create: nothing that Usher never checked is carried over.
 		if stored, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(stored) {
 			old = stored
 			verdict.ratchet(known.Errors)
-			if rules, ok := a.rules.(UpdateRules[T]); ok && decoded {
-				rules.AdmitUpdate(old, obj, &verdict.Report)
-			}
 		}
 	}
-	if rules, ok := a.rules.(AccessRules[T]); ok {
+	if needsAccess {
 		verdict.Access = rules.Access(old, obj)
 	}
 	verdict.shorten()
@@ -130,6 +146,14 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 
 // normalize runs the rules and records their edits as a patch.
 func (a *Admission[T, S]) normalize(obj T, req Request, verdict *Verdict) error {
+	if req.Phase == Validating {
+		a.rules.Admit(obj, req.Platform, &verdict.Report)
+		allowsRewrites(obj, &verdict.Report)
+		return nil
+	}
+	manager := req.manager(obj)
+	// Often larger than the spec, and no rule reads them.
+	obj.SetManagedFields(nil)
 	before, err := json.Marshal(obj)
 	if err != nil {
 		return fmt.Errorf("encoding the object: %w", err)
@@ -143,27 +167,47 @@ func (a *Admission[T, S]) normalize(obj T, req Request, verdict *Verdict) error 
 	if err != nil {
 		return err
 	}
-
-	rewrite := mayRewrite(obj, req.FieldManager, &verdict.Report)
-	for _, c := range changes {
-		if c.sent != nil {
-			fate := "stored as"
-			if !rewrite {
-				fate = "left as it is and read as"
-			}
-			verdict.Rewrites = append(verdict.Rewrites, newWarning(c.path.String(), fmt.Sprintf("%s is %s %s", describe(c.sent), fate, describe(c.value))))
-		}
-		if c.sent == nil || rewrite {
-			verdict.Patch = append(verdict.Patch, c.operation())
-		}
-	}
+	verdict.record(changes, allowsRewrites(obj, &verdict.Report) && !slices.Contains(literalManagers, manager))
 	return nil
 }
 
-func mayRewrite(obj metav1.Object, fieldManager string, report *Report) bool {
+// manager falls back on the latest entry in managedFields: a client that names no manager
+// is recorded under its user agent, which the admission request does not carry.
+// Offline, the entries tell only of earlier writes.
+func (r Request) manager(obj metav1.Object) string {
+	if r.FieldManager != "" || r.Offline {
+		return r.FieldManager
+	}
+	var latest metav1.ManagedFieldsEntry
+	for _, entry := range obj.GetManagedFields() {
+		if entry.Subresource == "" && entry.Time != nil && (latest.Time == nil || !entry.Time.Before(latest.Time)) {
+			latest = entry
+		}
+	}
+	return latest.Manager
+}
+
+// allowsRewrites reads the normalize annotation, and refuses a misspelt value.
+func allowsRewrites(obj metav1.Object, report *Report) bool {
 	choice := obj.GetAnnotations()[commonv1.NormalizeAnnotation]
 	Word(report, field.NewPath("metadata", "annotations").Key(commonv1.NormalizeAnnotation), &choice, "true", "false")
-	return choice != "false" && !slices.Contains(literalManagers, fieldManager)
+	return choice != "false"
+}
+
+// record puts every default in the patch, and changed values too if rewrite is set.
+func (v *Verdict) record(changes []change, rewrite bool) {
+	fate := "stored as"
+	if !rewrite {
+		fate = "left as it is and read as"
+	}
+	for _, c := range changes {
+		if c.sent != nil {
+			v.Rewrites = append(v.Rewrites, newWarning(c.path.String(), fmt.Sprintf("%s is %s %s", describe(c.sent), fate, describe(c.value))))
+		}
+		if c.sent == nil || rewrite {
+			v.Patch = append(v.Patch, c.operation())
+		}
+	}
 }
 
 // ratchet turns the errors that the stored object already had into warnings,

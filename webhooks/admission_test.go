@@ -11,6 +11,8 @@ import (
 )
 
 func TestThePatchHoldsOnlyWhatTheRulesChanged(t *testing.T) {
+	const lastWrittenByTerraform = `metadata: {managedFields: [{manager: kubectl, time: "2026-01-01T00:00:00Z"},
+  {manager: Terraform, time: "2026-01-02T00:00:00Z"}, {manager: usher, subresource: status, time: "2026-01-03T00:00:00Z"}]}`
 	for name, tc := range map[string]struct {
 		write
 		stored   string
@@ -43,6 +45,16 @@ func TestThePatchHoldsOnlyWhatTheRulesChanged(t *testing.T) {
 			write:    write{object: `{spec: {mode: ""}}`, manager: "Terraform"},
 			stored:   `{spec: {mode: ""}}`,
 			rewrites: []string{`spec.mode: "" is left as it is and read as "allInOne"`},
+		},
+		"a client that names no manager is known by its latest entry": {
+			write:    write{object: `{` + lastWrittenByTerraform + `, spec: {ttl: 7d}}`},
+			stored:   `{` + lastWrittenByTerraform + `, spec: {mode: allInOne, ttl: 7d}}`,
+			rewrites: []string{`spec.ttl: "7d" is left as it is and read as "168h"`},
+		},
+		"entries in a file say nothing of who will apply it": {
+			write:    write{object: `{` + lastWrittenByTerraform + `, spec: {ttl: 7d}}`, offline: true},
+			stored:   `{` + lastWrittenByTerraform + `, spec: {mode: allInOne, ttl: 168h}}`,
+			rewrites: []string{`spec.ttl: "7d" is stored as "168h"`},
 		},
 		"the annotation turns rewriting off": {
 			write:    write{object: `{metadata: {annotations: {usher.dev/normalize: "False"}}, spec: {mode: Production}}`},
@@ -95,14 +107,25 @@ func TestWhichFieldsAreRefused(t *testing.T) {
 		"a stored error at a handover":         {write{old: foreign + broken, object: broken}, []string{"spec.ttl"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			verdict, _ := tc.review(t)
-			var refused []string
-			for _, err := range verdict.Errors {
-				refused = append(refused, err.Field)
+			for _, tc.phase = range []webhooks.Phase{webhooks.BothPhases, webhooks.Mutating, webhooks.Validating} {
+				verdict, _ := tc.review(t)
+				var refused []string
+				for _, err := range verdict.Errors {
+					refused = append(refused, err.Field)
+				}
+				NewWithT(t).Expect(refused).To(Equal(tc.refused), "phase %d", tc.phase)
 			}
-			NewWithT(t).Expect(refused).To(Equal(tc.refused))
 		})
 	}
+}
+
+func TestEachWebhookGetsOnlyItsPartOfTheVerdict(t *testing.T) {
+	const object = `spec: {ttl: 7d, account: a}`
+	g := NewWithT(t)
+	mutating, _ := write{object: object, phase: webhooks.Mutating}.review(t)
+	g.Expect(mutating).To(And(HaveField("Patch", HaveLen(2)), HaveField("Rewrites", HaveLen(1)), HaveField("Access", BeEmpty())))
+	validating, _ := write{object: object, phase: webhooks.Validating}.review(t)
+	g.Expect(validating).To(And(HaveField("Patch", BeEmpty()), HaveField("Rewrites", BeEmpty()), HaveField("Access", HaveLen(1))))
 }
 
 func TestARatchetedErrorComesBackAsAWarning(t *testing.T) {

@@ -34,26 +34,24 @@ type Handler struct {
 // Register serves the handler at /mutate-GROUP-VERSION-KIND and /validate-GROUP-VERSION-KIND.
 func (h *Handler) Register(server webhook.Server) {
 	gvk := h.Reviewer.GVK()
-	server.Register("/mutate-"+pathSuffix(gvk), h.webhook("mutate", h.mutate))
-	server.Register("/validate-"+pathSuffix(gvk), h.webhook("validate", h.validate))
+	server.Register("/mutate-"+pathSuffix(gvk), h.webhook("mutate", Mutating))
+	server.Register("/validate-"+pathSuffix(gvk), h.webhook("validate", Validating))
 }
 
 func pathSuffix(gvk schema.GroupVersionKind) string {
 	return strings.ReplaceAll(gvk.Group, ".", "-") + "-" + gvk.Version + "-" + strings.ToLower(gvk.Kind)
 }
 
-type responder func(context.Context, admission.Request, Verdict) admission.Response
-
-func (h *Handler) webhook(name string, respond responder) *admission.Webhook {
+func (h *Handler) webhook(name string, phase Phase) *admission.Webhook {
 	return &admission.Webhook{Handler: admission.HandlerFunc(func(ctx context.Context, req admission.Request) admission.Response {
 		start := time.Now()
-		response := h.handle(ctx, req, respond)
+		response := h.handle(ctx, req, phase)
 		observe(h.Reviewer.GVK().Kind, name, response, time.Since(start))
 		return response
 	})}
 }
 
-func (h *Handler) handle(ctx context.Context, req admission.Request, respond responder) admission.Response {
+func (h *Handler) handle(ctx context.Context, req admission.Request, phase Phase) admission.Response {
 	// The options of a create, an update and a patch all have this field.
 	var options struct {
 		FieldManager string `json:"fieldManager"`
@@ -66,8 +64,9 @@ func (h *Handler) handle(ctx context.Context, req admission.Request, respond res
 	verdict, err := h.Reviewer.Review(Request{
 		Object:       req.Object.Raw,
 		Old:          req.OldObject.Raw,
-		FieldManager: fieldManager(options.FieldManager, req.Object.Raw),
+		FieldManager: options.FieldManager,
 		Platform:     h.Platform(),
+		Phase:        phase,
 	})
 	if err != nil {
 		return admission.Errored(http.StatusInternalServerError, err)
@@ -75,31 +74,11 @@ func (h *Handler) handle(ctx context.Context, req admission.Request, respond res
 	if verdict.Failed() {
 		return h.refuse(req, verdict)
 	}
-	return respond(ctx, req, verdict)
-}
-
-// fieldManager falls back on the latest entry in managedFields: a client that names no
-// manager is recorded under its user agent, which the admission request does not carry.
-func fieldManager(named string, object []byte) string {
-	if named != "" {
-		return named
+	if phase == Mutating {
+		// The rules' warnings are left to the validating webhook, which sees the object as it will be stored.
+		return admission.Patched("", verdict.Patch...).WithWarnings(texts(verdict.Rewrites)...)
 	}
-	var meta metav1.PartialObjectMetadata
-	if json.Unmarshal(object, &meta) != nil {
-		return ""
-	}
-	var latest metav1.ManagedFieldsEntry
-	for _, entry := range meta.ManagedFields {
-		if entry.Subresource == "" && entry.Time != nil && (latest.Time == nil || !entry.Time.Before(latest.Time)) {
-			latest = entry
-		}
-	}
-	return latest.Manager
-}
-
-// mutate leaves the rules' warnings to validate, which sees the object as it will be stored.
-func (*Handler) mutate(_ context.Context, _ admission.Request, verdict Verdict) admission.Response {
-	return admission.Patched("", verdict.Patch...).WithWarnings(texts(verdict.Rewrites)...)
+	return h.validate(ctx, req, verdict)
 }
 
 func (h *Handler) validate(ctx context.Context, req admission.Request, verdict Verdict) admission.Response {
@@ -111,11 +90,7 @@ func (h *Handler) validate(ctx context.Context, req admission.Request, verdict V
 	}
 	warnings := texts(verdict.Warnings)
 	if h.Advice != nil && !verdict.Foreign {
-		var meta metav1.PartialObjectMetadata
-		if err := json.Unmarshal(req.Object.Raw, &meta); err != nil {
-			return admission.Errored(http.StatusBadRequest, err)
-		}
-		warnings = append(warnings, h.Advice(&meta)...)
+		warnings = append(warnings, h.Advice(verdict.metadata)...)
 	}
 	return admission.Allowed("").WithWarnings(warnings...)
 }

@@ -22,12 +22,6 @@ type Rules[T metav1.Object, S any] interface {
 	Admit(obj T, facts platform.Facts, report *Report) S
 }
 
-// UpdateRules may be implemented by Rules that compare an object with its stored version.
-type UpdateRules[T metav1.Object] interface {
-	// AdmitUpdate receives both objects after Admit.
-	AdmitUpdate(old, obj T, report *Report)
-}
-
 // AccessRules may be implemented by Rules whose specs lend Usher's rights to the requester.
 type AccessRules[T metav1.Object] interface {
 	// Access lists the rights that the requester must hold. old is nil on a create and on a handover.

@@ -64,13 +64,14 @@ var widgets = webhooks.New(schema.GroupVersionKind{Group: "example.com", Version
 type write struct {
 	object, old, manager string
 	offline              bool
+	phase                webhooks.Phase
 }
 
 // review returns the verdict and the object as it would be stored.
 func (w write) review(t *testing.T) (webhooks.Verdict, []byte) {
 	t.Helper()
 	g := NewWithT(t)
-	request := webhooks.Request{FieldManager: w.manager, Offline: w.offline}
+	request := webhooks.Request{FieldManager: w.manager, Offline: w.offline, Phase: w.phase}
 	var err error
 	request.Object, err = yaml.YAMLToJSON([]byte(w.object))
 	g.Expect(err).NotTo(HaveOccurred())

@@ -145,15 +145,21 @@ func TestChoosingWhatPodsRunOrReachNeedsTheRightToCreatePods(t *testing.T) {
 	}
 }
 
+// BenchmarkReview times the work of both webhooks on one write.
 func BenchmarkReview(b *testing.B) {
-	rules := admission(jaeger.NewRules())
-	request := webhooks.Request{Platform: kubernetes, Object: manifest(b, search, quiet,
-		`{storage: {secretName: login, options: {es: {index-prefix: shop, use-aliases: true}}, esRollover: {readTTL: 7d}},
-		  collector: {maxReplicas: 9, resources: {requests: {cpu: 250m, memory: 256Mi}}}}`)}
-	b.ReportAllocs()
-	for b.Loop() {
-		if verdict, err := rules.Review(request); err != nil || verdict.Failed() {
-			b.Fatal(err, verdict.Errors)
-		}
+	const tuned = `{storage: {secretName: login, options: {es: {index-prefix: shop, use-aliases: true}}, esRollover: {readTTL: 7d}},
+		  collector: {maxReplicas: 9, resources: {requests: {cpu: 250m, memory: 256Mi}}}}`
+	rules, object := admission(jaeger.NewRules()), manifest(b, search, quiet, tuned)
+	for name, old := range map[string][]byte{"create": nil, "update": manifest(b, search, quiet, tuned, `{collector: {maxReplicas: 5}}`)} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, phase := range []webhooks.Phase{webhooks.Mutating, webhooks.Validating} {
+					if verdict, err := rules.Review(webhooks.Request{Object: object, Old: old, Platform: kubernetes, Phase: phase}); err != nil || verdict.Failed() {
+						b.Fatal(err, verdict.Errors)
+					}
+				}
+			}
+		})
 	}
 }
