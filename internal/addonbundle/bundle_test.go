@@ -155,7 +155,7 @@ spec:
 ---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: d}, anything: 1}
 `, addonbundle.Options{}))
-	g.Expect(texts(found.Errors)).To(MatchRegexp(`^line \d: data.* of ConfigMap "a" must be text: put it in quotes\nline \d+: .*Secret "b".*base64[^\n]*$`))
+	g.Expect(texts(found.Errors)).To(MatchRegexp(`^line \d: data.* of ConfigMap "a": must be a string \(put it in quotes\), not a JSON \w+\nline \d+: .*Secret "b".*base64[^\n]*$`))
 	g.Expect(texts(found.Errors)).NotTo(ContainSubstring("hunter2"))
 	g.Expect(texts(found.Warnings)).To(HavePrefix(`line 17: Service "c" has the unknown field spec.prots`))
 }
@@ -173,6 +173,12 @@ func TestADevelopmentBuildMeetsTheVersionThatItLeadsTo(t *testing.T) {
 	for running, want := range map[string]bool{"v1.10.0": true, "v1.10.0-dev": true, "v2.0.0": true, "v1.9.9": false, "unknown": false} {
 		g.Expect(least.MetBy(running)).To(Equal(want), running)
 	}
+}
+
+func TestAQuantityThatWouldTakeHoursToReadIsRefused(t *testing.T) {
+	const quota = "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: a}\nspec:\n  hard: {cpu: '1e-999999999'}\n"
+	found := addonbundle.CheckTypes(addonbundle.Build([]addonbundle.File{{Text: []byte(quota)}}, addonbundle.Options{}).Objects)
+	NewWithT(t).Expect(texts(found.Errors)).To(HavePrefix(`line 5: spec.hard.cpu of ResourceQuota "a": not a quantity`))
 }
 
 func BenchmarkBuild(b *testing.B) {

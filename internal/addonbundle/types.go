@@ -1,8 +1,6 @@
 package addonbundle
 
 import (
-	"encoding/json"
-	"errors"
 	"reflect"
 	"strconv"
 	"strings"
@@ -11,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	jsonfields "k8s.io/apimachinery/third_party/forked/golang/json"
 	"k8s.io/client-go/kubernetes/scheme"
-	strictjson "sigs.k8s.io/json"
 )
 
 // goType returns the struct type of a built-in kind, or nil.
@@ -87,68 +84,4 @@ func typeAt(at reflect.Type, path []string) reflect.Type {
 		}
 	}
 	return at
-}
-
-// CheckTypes finds what the API server would refuse in objects of built-in kinds.
-// An unknown field is only a warning, because the cluster may be newer than this build.
-func CheckTypes(objects []*Object) Findings {
-	var found Findings
-	for _, object := range objects {
-		if root := goType(object.GroupVersionKind()); root != nil {
-			found.checkType(object, reflect.New(root).Interface())
-		}
-	}
-	return found
-}
-
-func (f *Findings) checkType(object *Object, typed any) {
-	var unknown []error
-	text, err := json.Marshal(object.Object)
-	if err == nil {
-		unknown, err = strictjson.UnmarshalStrict(text, typed, strictjson.DisallowUnknownFields)
-	}
-	for _, err := range unknown {
-		if fault, ok := errors.AsType[strictjson.FieldError](err); ok {
-			f.warn(object.at(fault.FieldPath()), "%s has the unknown field %s, which the cluster is likely to refuse: check its spelling and indentation", object, fault.FieldPath())
-		}
-	}
-	if err == nil {
-		return
-	}
-	// The strict decoder's error types are private, so the standard one is asked to fail in the same place.
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(text, typed)); ok {
-		path := jsonPath(mismatch.Field)
-		f.refuse(object.at(path), "%s of %s must be %s", path, object, describeType(mismatch.Type))
-		return
-	}
-	f.refuse(object.Position, "%s is not valid: %v", object, err)
-}
-
-// jsonPath drops the names of inlined structs, which the decoder counts as steps.
-func jsonPath(path string) string {
-	var steps []string
-	for step := range strings.SplitSeq(path, ".") {
-		if step != "" && (step[0] < 'A' || step[0] > 'Z') {
-			steps = append(steps, step)
-		}
-	}
-	return strings.Join(steps, ".")
-}
-
-func describeType(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		return "text: put it in quotes"
-	case reflect.Bool:
-		return "true or false, without quotes"
-	case reflect.Struct, reflect.Map:
-		return "a map"
-	case reflect.Slice:
-		if t.Elem().Kind() == reflect.Uint8 {
-			return "base64 text"
-		}
-		return "a list"
-	default:
-		return "a whole number that fits " + t.Kind().String() + ", without quotes"
-	}
 }

@@ -2,7 +2,6 @@ package monitors
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,10 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
-	strictjson "sigs.k8s.io/json"
 
 	"github.com/usher-operator/usher/internal/collectortext"
 	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/strict"
 )
 
 // spec is the part of prometheus-operator's ServiceMonitor and PodMonitor that Usher honours.
@@ -97,9 +96,10 @@ type secretOrConfigMap struct {
 
 // keySelector is unset if it has no name: Go clients store an empty one in every endpoint.
 type keySelector struct {
-	Name     string `json:"name"`
-	Key      string `json:"key"`
-	Optional bool   `json:"optional"`
+	Name string `json:"name"`
+	Key  string `json:"key"`
+	// Optional is accepted without a warning, but a missing key always leaves the endpoint out.
+	Optional bool `json:"optional"`
 }
 
 type relabeling struct {
@@ -164,14 +164,12 @@ func decode(content any, into *spec) (warnings []string, err error) {
 	if at := unsafeText(content, "spec"); at != "" {
 		return nil, unusablef("%s holds a line break or other text that the collector cannot load", at)
 	}
-	unknown, err := strictjson.UnmarshalStrict(text, into, strictjson.DisallowUnknownFields)
-	if err != nil {
-		return nil, unusablef("its spec cannot be read: %v", err)
+	unknown, errs := strict.Decode(text, into)
+	if len(errs) > 0 {
+		return nil, unusablef("its spec cannot be read: %s", strings.TrimSpace(errs[0].Field+" "+errs[0].Detail))
 	}
-	for _, err := range unknown {
-		if at, ok := errors.AsType[strictjson.FieldError](err); ok {
-			warnings = append(warnings, fmt.Sprintf("spec.%s is not supported, and is ignored", at.FieldPath()))
-		}
+	for _, path := range unknown {
+		warnings = append(warnings, fmt.Sprintf("spec.%s is not supported, and is ignored", path))
 	}
 	return warnings, nil
 }

@@ -1,4 +1,4 @@
-package webhooks
+package strict_test
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/usher-operator/usher/internal/strict"
 )
 
 func TestABadQuantityIsRefusedByField(t *testing.T) {
@@ -17,16 +19,19 @@ func TestABadQuantityIsRefusedByField(t *testing.T) {
 	}
 	g := NewWithT(t)
 	for _, bad := range []string{`"1GB"`, `""`, `true`, `"1e999999999"`, `"1E-999999999"`, `1e999`, `"` + strings.Repeat("9", 41) + `"`} {
-		var report Report
-		g.Expect(decode(pod(bad), &corev1.Pod{}, &report)).To(BeFalse(), bad)
-		g.Expect(report.Errors).To(ConsistOf(
+		_, errs := strict.Decode(pod(bad), &corev1.Pod{})
+		g.Expect(errs).To(ConsistOf(
 			HaveField("Field", "spec.containers[0].resources.limits.memory"),
 			HaveField("Field", "spec.volumes[0].emptyDir.sizeLimit"),
 		), bad)
 	}
 	for _, good := range []string{`"1Gi"`, `"128e6"`, `"1Ei"`, `0.5`, `null`} {
-		var report Report
-		g.Expect(decode(pod(good), &corev1.Pod{}, &report)).To(BeTrue(), good)
-		g.Expect(report.Errors).To(BeEmpty())
+		_, errs := strict.Decode(pod(good), &corev1.Pod{})
+		g.Expect(errs).To(BeEmpty(), good)
 	}
+}
+
+func TestAWrongTypeIsNamedByItsJSONPathAndNotShown(t *testing.T) {
+	_, errs := strict.Decode([]byte(`{"spec": {"volumes": [{"secret": "hunter2"}]}}`), &corev1.Pod{})
+	NewWithT(t).Expect(errs.ToAggregate()).To(MatchError("spec.volumes.secret: Invalid value: must be a map of fields, not a JSON string"))
 }

@@ -1,4 +1,4 @@
-package webhooks
+package strict
 
 import (
 	"bytes"
@@ -19,8 +19,8 @@ const (
 	mostDigits         = 40
 )
 
-// hasHugeNumber is a quick look for any number past those bounds, whether or not it is a quantity.
-func hasHugeNumber(text []byte) bool {
+// HasHugeNumber reports whether text holds a number that is too long to handle as a quantity.
+func HasHugeNumber(text []byte) bool {
 	digits := 0
 	for i, char := range text {
 		if char < '0' || char > '9' {
@@ -40,52 +40,51 @@ func hasHugeNumber(text []byte) bool {
 	return false
 }
 
-// reportQuantities refuses, by field, each bad quantity that decoding raw into obj would meet.
-// The decoder itself names no field for them.
-func reportQuantities(raw []byte, obj any, report *Report) (found bool) {
+// badQuantities finds each bad quantity that decoding text would meet. The decoder itself names no field for them.
+func badQuantities(text []byte, into any) field.ErrorList {
 	var tree any
-	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	if decoder.Decode(&tree) != nil {
-		return false
+		return nil
 	}
-	before := len(report.Errors)
-	walkQuantities(tree, reflect.TypeOf(obj), nil, report)
-	return len(report.Errors) > before
+	var errs field.ErrorList
+	walkQuantities(tree, reflect.TypeOf(into), nil, &errs)
+	return errs
 }
 
-func walkQuantities(value any, into reflect.Type, path *field.Path, report *Report) {
+func walkQuantities(value any, into reflect.Type, path *field.Path, errs *field.ErrorList) {
 	fields, _ := value.(map[string]any)
 	switch {
 	case value == nil:
 	case into == reflect.TypeFor[resource.Quantity]():
 		if text := strings.TrimSpace(fmt.Sprint(value)); !isQuantity(text) {
-			report.Invalid(path, text, "not a quantity: write one such as 500m, 2, 512Mi or 1Gi")
+			*errs = append(*errs, field.Invalid(path, text, "not a quantity: write one such as 500m, 2, 512Mi or 1Gi"))
 		}
 	case into.Kind() == reflect.Pointer:
-		walkQuantities(value, into.Elem(), path, report)
+		walkQuantities(value, into.Elem(), path, errs)
 	case into.Kind() == reflect.Slice:
 		items, _ := value.([]any)
 		for i, item := range items {
-			walkQuantities(item, into.Elem(), path.Index(i), report)
+			walkQuantities(item, into.Elem(), path.Index(i), errs)
 		}
 	case into.Kind() == reflect.Map:
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
-			walkQuantities(fields[key], into.Elem(), path.Child(key), report)
+			walkQuantities(fields[key], into.Elem(), path.Child(key), errs)
 		}
 	case into.Kind() == reflect.Struct:
 		for member := range into.Fields() {
 			if name, _, _ := strings.Cut(member.Tag.Get("json"), ","); name != "" {
-				walkQuantities(fields[name], member.Type, path.Child(name), report)
+				walkQuantities(fields[name], member.Type, path.Child(name), errs)
 			} else if member.Anonymous {
-				walkQuantities(value, member.Type, path, report)
+				walkQuantities(value, member.Type, path, errs)
 			}
 		}
 	}
 }
 
 func isQuantity(text string) bool {
-	if hasHugeNumber([]byte(text)) {
+	if HasHugeNumber([]byte(text)) {
 		return false
 	}
 	_, err := resource.ParseQuantity(text)
