@@ -39,6 +39,9 @@ func TestResourcesMustBeSchedulable(t *testing.T) {
 		`{limits: {CPU: 1}}`:                                                          "x.limits[CPU]",
 		`{limits: {example.com/gpu: 0.5}}`:                                            "x.limits[example.com/gpu]",
 		`{limits: {hugepages-2Mi: 4Mi}}`:                                              "x",
+		`{limits: {cpu: 1, hugepages-1e-999999999: 4Mi}}`:                             "x.limits[hugepages-1e-999999999]",
+		`{limits: {cpu: 1, hugepages-1e64: 4Mi}}`:                                     "x.limits[hugepages-1e64]",
+		`{limits: {cpu: 1, hugepages-1m: 4Mi}}`:                                       "x.limits[hugepages-1m]",
 		`{claims: [{name: a}]}`:                                                       "x.claims",
 	})
 }

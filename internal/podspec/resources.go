@@ -2,6 +2,7 @@ package podspec
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/strict"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -56,8 +58,7 @@ func validateResourceList(list corev1.ResourceList, path *field.Path) field.Erro
 			errs = append(errs, field.Invalid(at, quantity.String(), "must not be negative"))
 		case slices.Contains(standard, name):
 		case isHugePages(name):
-			size, err := resource.ParseQuantity(strings.TrimPrefix(string(name), corev1.ResourceHugePagesPrefix))
-			if err != nil || size.Sign() <= 0 || quantity.Value()%size.Value() != 0 {
+			if size := pageSize(name); size == 0 || quantity.Value()%size != 0 {
 				errs = append(errs, field.Invalid(at, quantity.String(), "must be a whole number of pages, as in hugepages-2Mi: 64Mi"))
 			}
 		case !isExtended(name) || len(validation.IsQualifiedName(string(name))) > 0:
@@ -75,4 +76,17 @@ func isExtended(name corev1.ResourceName) bool {
 
 func isHugePages(name corev1.ResourceName) bool {
 	return strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
+}
+
+// pageSize is the number of bytes in a name such as hugepages-2Mi, or 0 if that is no size.
+func pageSize(name corev1.ResourceName) int64 {
+	text := strings.TrimPrefix(string(name), corev1.ResourceHugePagesPrefix)
+	if strict.HasHugeNumber([]byte(text)) {
+		return 0
+	}
+	size, err := resource.ParseQuantity(text)
+	if err != nil || size.CmpInt64(1) < 0 || size.CmpInt64(math.MaxInt64) > 0 {
+		return 0
+	}
+	return size.Value()
 }
