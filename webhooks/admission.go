@@ -117,7 +117,7 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 	var verdict Verdict
 	obj := a.Empty()
 	decoded := decode(req.Object, obj, &verdict.Report)
-	verdict.metadata = obj
+	verdict.metadata = metadataOf(obj, req.Object, &verdict.Report)
 	if handover, foreign := a.handover(verdict.metadata); foreign && !req.Offline {
 		return Verdict{Foreign: true, Report: Report{Warnings: []Warning{newWarning("", handover)}}}, nil
 	}
@@ -132,7 +132,7 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 	var old T
 	if req.Old != nil && (needsAccess || verdict.Failed()) {
 		// A handover is judged as a create: nothing that Usher never checked is carried over.
-		if stored, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(stored) {
+		if stored, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(metadataOf(stored, req.Old, &known)) {
 			old = stored
 			verdict.ratchet(known.Errors)
 		}

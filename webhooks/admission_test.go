@@ -84,6 +84,7 @@ func TestThePatchHoldsOnlyWhatTheRulesChanged(t *testing.T) {
 func TestWhichFieldsAreRefused(t *testing.T) {
 	const (
 		broken  = `spec: {ttl: "14"}`
+		huge    = `spec: {resources: {limits: {cpu: "1e999"}}}`
 		foreign = "metadata: {labels: {operator: other}}\n"
 	)
 	for name, tc := range map[string]struct {
@@ -103,6 +104,8 @@ func TestWhichFieldsAreRefused(t *testing.T) {
 		"only the error that an update adds":   {write{old: broken, object: `spec: {ttl: "14", mode: x}`}, []string{"spec.mode"}},
 
 		"nothing of another operator's object": {write{object: foreign + broken}, nil},
+		"nor of one that cannot be decoded":    {write{object: foreign + huge}, nil},
+		"a handover of such an object":         {write{old: foreign + huge, object: huge}, []string{"spec.resources.limits.cpu"}},
 		"a foreign object offline":             {write{object: foreign + broken, offline: true}, []string{"spec.ttl"}},
 		"a stored error at a handover":         {write{old: foreign + broken, object: broken}, []string{"spec.ttl"}},
 	} {

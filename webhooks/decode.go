@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/usher-operator/usher/internal/strict"
@@ -49,4 +50,13 @@ func authoredSize(raw []byte) int {
 		return len(raw)
 	}
 	return len(raw) - len(parts.Status) - len(parts.Metadata.ManagedFields)
+}
+
+// metadataOf is obj, unless an error may have stopped decoding before it had read the metadata.
+func metadataOf(obj metav1.Object, raw []byte, report *Report) metav1.Object {
+	var partial metav1.PartialObjectMetadata
+	if report.Failed() && json.Unmarshal(raw, &partial) == nil {
+		return &partial
+	}
+	return obj
 }
