@@ -68,13 +68,23 @@ func ValidateImage(image string, path *field.Path) field.ErrorList {
 	return nil
 }
 
-// ValidatePullSecrets checks imagePullSecrets.
+// ValidatePullSecrets checks imagePullSecrets. It passes blanks and repeats, which DistinctPullSecrets drops.
 func ValidatePullSecrets(secrets []corev1.LocalObjectReference, path *field.Path) field.ErrorList {
 	var errs field.ErrorList
 	for i, secret := range secrets {
 		errs = append(errs, ValidateName(secret.Name, path.Index(i).Child("name"))...)
 	}
 	return errs
+}
+
+// DistinctPullSecrets joins lists, without what server-side apply refuses in a pod: repeats, and the blanks that templates leave.
+func DistinctPullSecrets(lists ...[]corev1.LocalObjectReference) []corev1.LocalObjectReference {
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(slices.Concat(lists...), func(secret corev1.LocalObjectReference) bool {
+		repeated := seen[secret.Name]
+		seen[secret.Name] = true
+		return repeated
+	})
 }
 
 // ValidateRange checks a number that may be absent.

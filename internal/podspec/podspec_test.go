@@ -115,6 +115,13 @@ func TestHostsAndImagesMustBeWellFormed(t *testing.T) {
 	})
 }
 
+func TestAPullSecretIsListedOnceAndInOrder(t *testing.T) {
+	own, top := []corev1.LocalObjectReference{{Name: "b"}, {}, {Name: "b"}}, []corev1.LocalObjectReference{{Name: "a"}, {Name: "b"}}
+	g := NewWithT(t)
+	g.Expect(podspec.DistinctPullSecrets(own, top)).To(Equal([]corev1.LocalObjectReference{{Name: "b"}, {Name: "a"}}))
+	g.Expect(own).To(Equal([]corev1.LocalObjectReference{{Name: "b"}, {}, {Name: "b"}}))
+}
+
 func TestRestrictedDefaultsNeverContradictTheUser(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(yaml.Marshal(podspec.RestrictedPod(nil))).To(MatchYAML(`{runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}`))

@@ -4,11 +4,11 @@ package apicurito
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -71,14 +71,14 @@ func (r *Rules) Admit(obj *v1alpha1.Apicurito, facts platform.Facts, report *web
 	return settings
 }
 
-// secretNames drops repeats, which server-side apply would refuse in a pod, and
-// the empty entries that templates leave.
+// secretNames sorts them, so that reordering the list rolls no pod.
 func secretNames(secrets []corev1.LocalObjectReference) []string {
-	names := sets.New[string]()
-	for _, secret := range secrets {
-		names.Insert(secret.Name)
+	var names []string
+	for _, secret := range podspec.DistinctPullSecrets(secrets) {
+		names = append(names, secret.Name)
 	}
-	return sets.List(names.Delete(""))
+	slices.Sort(names)
+	return names
 }
 
 // admitName refuses a name from which no Service name can be made.

@@ -20,7 +20,7 @@ const oldestMinor = 154
 func admitImage(spec *corev1beta1.ImageSpec, settings *Settings, at *field.Path, report *webhooks.Report) {
 	webhooks.Word(report, at.Child("imagePullPolicy"), &spec.ImagePullPolicy, corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever)
 	report.Add(podspec.ValidatePullSecrets(spec.ImagePullSecrets, at.Child("imagePullSecrets"))...)
-	settings.PullPolicy, settings.PullSecrets = spec.ImagePullPolicy, spec.ImagePullSecrets
+	settings.PullPolicy, settings.PullSecrets = spec.ImagePullPolicy, podspec.DistinctPullSecrets(spec.ImagePullSecrets)
 
 	at = at.Child("image")
 	report.Add(podspec.ValidateImage(spec.Image, at)...)

@@ -105,7 +105,7 @@ func merge(own, top *jaegerv1.Common) jaegerv1.Common {
 		Env:                      slices.Concat(without(top.Env, own.Env, func(variable corev1.EnvVar) string { return variable.Name }), own.Env),
 		EnvFrom:                  slices.Concat(top.EnvFrom, own.EnvFrom),
 		Tolerations:              slices.Concat(own.Tolerations, top.Tolerations),
-		ImagePullSecrets:         distinctSecrets(slices.Concat(own.ImagePullSecrets, top.ImagePullSecrets)),
+		ImagePullSecrets:         podspec.DistinctPullSecrets(own.ImagePullSecrets, top.ImagePullSecrets),
 		Affinity:                 cmp.Or(own.Affinity, top.Affinity),
 		SecurityContext:          cmp.Or(own.SecurityContext, top.SecurityContext),
 		ContainerSecurityContext: cmp.Or(own.ContainerSecurityContext, top.ContainerSecurityContext),
@@ -135,14 +135,4 @@ func without[T any](items, winners []T, key func(T) string) []T {
 		taken[key(winner)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return taken[key(item)] })
-}
-
-// distinctSecrets also drops the empty entries that templates leave.
-func distinctSecrets(secrets []corev1.LocalObjectReference) []corev1.LocalObjectReference {
-	seen := map[string]bool{"": true}
-	return slices.DeleteFunc(secrets, func(secret corev1.LocalObjectReference) bool {
-		was := seen[secret.Name]
-		seen[secret.Name] = true
-		return was
-	})
 }

@@ -43,7 +43,7 @@ func (c collector) pod(r role, configMap string, settings corev1beta1.PodSetting
 		ServiceAccountName:           c.nameOf(r),
 		AutomountServiceAccountToken: new(len(granted) > 0),
 		EnableServiceLinks:           new(false),
-		ImagePullSecrets:             c.pullSecrets(),
+		ImagePullSecrets:             c.PullSecrets,
 		NodeSelector:                 settings.NodeSelector,
 		Tolerations:                  settings.Tolerations,
 		PriorityClassName:            settings.PriorityClassName,
@@ -52,19 +52,6 @@ func (c collector) pod(r role, configMap string, settings corev1beta1.PodSetting
 			NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchExpressions: []corev1.NodeSelectorRequirement{notWindows}}},
 		}}},
 	}
-}
-
-// pullSecrets leaves out what server-side apply refuses in a list keyed by name: blanks and repeats.
-func (c collector) pullSecrets() []corev1.LocalObjectReference {
-	var secrets []corev1.LocalObjectReference
-	seen := map[string]bool{"": true}
-	for _, secret := range c.PullSecrets {
-		if !seen[secret.Name] {
-			secrets = append(secrets, secret)
-		}
-		seen[secret.Name] = true
-	}
-	return secrets
 }
 
 // template carries a hash of the files that the pods read, so that a change to them rolls this tier alone.
