@@ -48,6 +48,7 @@ var badChoices = []string{
 	`{affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}}}}`,
 	`{containerSecurityContext: {privileged: true, allowPrivilegeEscalation: false}}`,
 	`{securityContext: {seccompProfile: {type: runtime/default}}}`,
+	`{securityContext: {sysctls: [{name: kernel.shm_rmid_forced, value: "0"}, {name: kernel.shm_rmid_forced, value: "1"}]}}`,
 	`{serviceAccount: My_Account}`,
 	`{env: [{name: A, value: a, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]}`,
 	`{env: [{name: A, valueFrom: {fieldRef: {fieldPath: pod.name}}}]}`,

@@ -115,6 +115,13 @@ func TestHostsAndImagesMustBeWellFormed(t *testing.T) {
 	})
 }
 
+func TestASysctlIsSetOnce(t *testing.T) {
+	expectFields(t, podspec.ValidatePodSecurity, map[string]string{
+		`{sysctls: [{name: a, value: "1"}, {name: b, value: "1"}]}`: "",
+		`{sysctls: [{name: a, value: "1"}, {name: a, value: "2"}]}`: "x.sysctls[1].name",
+	})
+}
+
 func TestAPullSecretIsListedOnceAndInOrder(t *testing.T) {
 	own, top := []corev1.LocalObjectReference{{Name: "b"}, {}, {Name: "b"}}, []corev1.LocalObjectReference{{Name: "a"}, {Name: "b"}}
 	g := NewWithT(t)

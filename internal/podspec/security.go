@@ -65,8 +65,14 @@ func ValidatePodSecurity(context *corev1.PodSecurityContext, path *field.Path) f
 	if policy := context.SupplementalGroupsPolicy; policy != nil {
 		errs = append(errs, oneOf(*policy, path.Child("supplementalGroupsPolicy"), corev1.SupplementalGroupsPolicyMerge, corev1.SupplementalGroupsPolicyStrict)...)
 	}
+	seen := map[string]bool{}
 	for i, sysctl := range context.Sysctls {
-		errs = append(errs, required(sysctl.Name, path.Child("sysctls").Index(i).Child("name"))...)
+		at := path.Child("sysctls").Index(i).Child("name")
+		errs = append(errs, required(sysctl.Name, at)...)
+		if seen[sysctl.Name] {
+			errs = append(errs, field.Duplicate(at, sysctl.Name))
+		}
+		seen[sysctl.Name] = true
 	}
 	return errs
 }
