@@ -5,6 +5,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/usher-operator/usher/api/apicurito/v1alpha1"
+	"github.com/usher-operator/usher/internal/expose"
 )
 
 // Settings is a valid spec with every default resolved.
@@ -32,4 +33,13 @@ func UIName(resource string) string {
 // GeneratorName names every object of the generator, and is the value of its component label.
 func GeneratorName(resource string) string {
 	return resource + "-generator"
+}
+
+// Parents lists the Gateways to which an HTTPRoute attaches.
+func Parents(spec v1alpha1.Expose) []expose.Parent {
+	parents := make([]expose.Parent, len(spec.ParentRefs))
+	for i, ref := range spec.ParentRefs {
+		parents[i] = expose.Parent(ref)
+	}
+	return parents
 }

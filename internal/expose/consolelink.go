@@ -22,7 +22,7 @@ func LinkName(name, namespace string) string {
 func (l ConsoleLink) Manifest() any {
 	meta := l.Meta
 	meta.Namespace = ""
-	return newObject(platform.ConsoleLink, meta, linkSpec{
+	return Manifest(platform.ConsoleLink, meta, linkSpec{
 		Text:               l.Text,
 		Href:               l.URL,
 		Location:           "NamespaceDashboard",

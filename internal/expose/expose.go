@@ -1,6 +1,6 @@
-// Package expose renders the objects that publish a Service through optional APIs:
-// OpenShift's Route and ConsoleLink, and the Gateway API's HTTPRoute. It spells
-// out the few fields that Usher owns, so that the binary needs neither API's module.
+// Package expose checks and renders what publishes a Service. For OpenShift's Route and
+// ConsoleLink, and the Gateway API's HTTPRoute, it spells out the few fields that Usher owns,
+// so that the binary needs neither API's module.
 package expose
 
 import (
@@ -16,14 +16,15 @@ type Meta struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-type object[S any] struct {
+type object struct {
 	metav1.TypeMeta `json:",inline"`
 	Metadata        Meta `json:"metadata"`
-	Spec            S    `json:"spec"`
+	Spec            any  `json:"spec"`
 }
 
-func newObject[S any](kind schema.GroupVersionKind, meta Meta, spec S) object[S] {
-	return object[S]{
+// Manifest returns an object of any optional API as a plan takes it.
+func Manifest(kind schema.GroupVersionKind, meta Meta, spec any) any {
+	return object{
 		TypeMeta: metav1.TypeMeta{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind},
 		Metadata: meta,
 		Spec:     spec,

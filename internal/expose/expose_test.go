@@ -25,7 +25,7 @@ spec: {to: {kind: Service, name: ui}, tls: {termination: edge}}`,
 		"a Route with every field": {
 			expose.Route{
 				Meta: expose.Meta{Name: "web", Namespace: "shop", Labels: map[string]string{"a": "b"}, Annotations: map[string]string{"c": "d"}},
-				Host: "shop.example.com", Path: "/api", Service: "ui", Port: "https", Termination: expose.Reencrypt, RedirectHTTP: true,
+				Host: "shop.example.com", Path: "/api", Service: "ui", Port: "https", Termination: expose.Reencrypt,
 			}.Manifest(), `
 apiVersion: route.openshift.io/v1
 kind: Route
@@ -35,7 +35,7 @@ spec:
   path: /api
   to: {kind: Service, name: ui}
   port: {targetPort: https}
-  tls: {termination: reencrypt, insecureEdgeTerminationPolicy: Redirect}`,
+  tls: {termination: reencrypt}`,
 		},
 		"an HTTPRoute": {
 			expose.HTTPRoute{

@@ -42,7 +42,7 @@ func (r HTTPRoute) Manifest() any {
 			BackendRefs: []httpBackend{{Name: rule.Service, Port: rule.Port}},
 		})
 	}
-	return newObject(platform.HTTPRoute, r.Meta, spec)
+	return Manifest(platform.HTTPRoute, r.Meta, spec)
 }
 
 type httpRouteSpec struct {

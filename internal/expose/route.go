@@ -29,8 +29,6 @@ type Route struct {
 	Port string
 	// Termination defaults to Edge.
 	Termination Termination
-	// RedirectHTTP sends plain HTTP requests to HTTPS instead of refusing them.
-	RedirectHTTP bool
 }
 
 // Manifest returns the Route as a plan takes it.
@@ -42,10 +40,7 @@ func (r Route) Manifest() any {
 		Port: routePort{TargetPort: r.Port},
 		TLS:  routeTLS{Termination: cmp.Or(r.Termination, Edge)},
 	}
-	if r.RedirectHTTP {
-		spec.TLS.InsecureEdgeTerminationPolicy = "Redirect"
-	}
-	return newObject(platform.Route, r.Meta, spec)
+	return Manifest(platform.Route, r.Meta, spec)
 }
 
 type routeSpec struct {
@@ -66,6 +61,5 @@ type routePort struct {
 }
 
 type routeTLS struct {
-	Termination                   Termination `json:"termination"`
-	InsecureEdgeTerminationPolicy string      `json:"insecureEdgeTerminationPolicy,omitempty"`
+	Termination Termination `json:"termination"`
 }

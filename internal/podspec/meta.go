@@ -1,4 +1,4 @@
-// Package podspec helps kinds that copy parts of their spec into pods, Services and Ingresses.
+// Package podspec helps kinds that copy parts of their spec into pods.
 // Its Validate functions refuse at admission what the API server would refuse later in a child.
 // Everything here is pure.
 package podspec

@@ -106,10 +106,7 @@ func TestProbesAndRolloutsMustBeAbleToSucceed(t *testing.T) {
 	NewWithT(t).Expect(podspec.ValidateStrategy(&appsv1.DeploymentStrategy{}, nil)).To(BeEmpty())
 }
 
-func TestHostsAndImagesMustBeWellFormed(t *testing.T) {
-	expectFields(t, podspec.ValidateHost, map[string]string{
-		`a.example.com`: "", `"*.example.com"`: "", `A.example.com`: "x", `a.example.com:443`: "x", `10.0.0.1`: "x", strings.Repeat("a", 64) + ".com": "x",
-	})
+func TestImagesMustBeWellFormed(t *testing.T) {
 	expectFields(t, podspec.ValidateImage, map[string]string{
 		`registry.example.com:5000/a/b:1`: "", `a@sha256:` + strings.Repeat("0", 64): "", `https://a/b`: "x", `a/B`: "x", `"a:"`: "x",
 	})

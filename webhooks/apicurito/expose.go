@@ -2,7 +2,6 @@ package apicurito
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/usher-operator/usher/api/apicurito/v1alpha1"
 	"github.com/usher-operator/usher/internal/apicurito"
+	"github.com/usher-operator/usher/internal/expose"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
@@ -27,14 +27,16 @@ func admitExpose(obj *v1alpha1.Apicurito, facts platform.Facts, report *webhooks
 	webhooks.Word(report, exposePath.Child("scheme"), &spec.Scheme, "http", "https")
 	admitHost(&spec.Host, report)
 	report.Add(podspec.ValidateAnnotations(spec.Annotations, exposePath.Child("annotations"))...)
-	report.Add(podspec.ValidateIngressClass(spec.IngressClassName, spec.Annotations, exposePath.Child("ingressClassName"))...)
+	report.Add(expose.ValidateIngressClass(spec.IngressClassName, spec.Annotations, exposePath.Child("ingressClassName"))...)
 	report.Add(podspec.ValidateName(spec.TLSSecretName, exposePath.Child("tlsSecretName"))...)
-	admitParents(spec.ParentRefs, report)
 
 	resolved := *spec
 	resolved.Type = resolveType(*spec, facts)
+	if len(spec.ParentRefs) > 0 || resolved.Type == v1alpha1.ExposeHTTPRoute {
+		report.Add(expose.ValidateParents(apicurito.Parents(*spec), exposePath.Child("parentRefs"))...)
+	}
 	if known {
-		requireFields(obj, resolved, report)
+		requireHost(obj, resolved, report)
 		warnOfUnusedFields(resolved, report)
 		warnOfMissingAPI(resolved.Type, facts, report)
 	}
@@ -59,14 +61,14 @@ func resolveType(spec v1alpha1.Expose, facts platform.Facts) v1alpha1.ExposeType
 	}
 }
 
-func resolveScheme(expose v1alpha1.Expose) string {
+func resolveScheme(spec v1alpha1.Expose) string {
 	switch {
-	case expose.Type == v1alpha1.ExposeRoute:
+	case spec.Type == v1alpha1.ExposeRoute:
 		return "https"
-	case expose.Type == v1alpha1.ExposeIngress && expose.TLSSecretName != "":
-		return cmp.Or(expose.Scheme, "https")
+	case spec.Type == v1alpha1.ExposeIngress && spec.TLSSecretName != "":
+		return cmp.Or(spec.Scheme, "https")
 	default:
-		return cmp.Or(expose.Scheme, "http")
+		return cmp.Or(spec.Scheme, "http")
 	}
 }
 
@@ -77,31 +79,25 @@ func admitHost(host *string, report *webhooks.Report) {
 	}
 	path := exposePath.Child("host")
 	name := strings.ToLower(strings.TrimSuffix(strings.TrimSpace(*host), "."))
-	tooLong := func(label string) bool { return len(label) > validation.DNS1123LabelMaxLength }
-	switch errs := podspec.ValidateHost(name, path); {
+	switch errs := expose.ValidateHost(name, path); {
 	case len(errs) > 0:
 		errs[0].BadValue = *host
 		report.Add(errs...)
 	case strings.HasPrefix(name, "*"):
 		report.Invalid(path, *host, "must be one host, such as apicurito.example.com, and not a wildcard")
-	case slices.ContainsFunc(strings.Split(name, "."), tooLong):
-		report.Invalid(path, *host, "DNS allows at most %d characters between two dots: shorten it", validation.DNS1123LabelMaxLength)
 	default:
 		*host = name
 	}
 }
 
-// requireFields refuses an exposure that lacks what its type needs.
-func requireFields(obj *v1alpha1.Apicurito, expose v1alpha1.Expose, report *webhooks.Report) {
-	if expose.Type == v1alpha1.ExposeHTTPRoute && len(expose.ParentRefs) == 0 {
-		report.Required(exposePath.Child("parentRefs"), "name the Gateway to attach to, as in parentRefs: [{name: public}]")
-	}
-	if expose.Host != "" {
+// requireHost refuses an exposure that would be left without a valid host.
+func requireHost(obj *v1alpha1.Apicurito, spec v1alpha1.Expose, report *webhooks.Report) {
+	if spec.Host != "" {
 		return
 	}
-	switch expose.Type {
+	switch spec.Type {
 	case v1alpha1.ExposeIngress, v1alpha1.ExposeHTTPRoute:
-		report.Required(exposePath.Child("host"), "type %s assigns no host: give one, such as apicurito.example.com", expose.Type)
+		report.Required(exposePath.Child("host"), "type %s assigns no host: give one, such as apicurito.example.com", spec.Type)
 	case v1alpha1.ExposeRoute:
 		if label := apicurito.GeneratorName(finalName(obj)) + "-" + obj.Namespace; len(label) > validation.DNS1123LabelMaxLength {
 			report.Required(exposePath.Child("host"), "the host that OpenShift would assign starts with %q, which is over DNS's limit of %d characters: give a host, or shorten the name",
@@ -110,21 +106,21 @@ func requireFields(obj *v1alpha1.Apicurito, expose v1alpha1.Expose, report *webh
 	}
 }
 
-func warnOfUnusedFields(expose v1alpha1.Expose, report *webhooks.Report) {
-	route, ingress, httpRoute := expose.Type == v1alpha1.ExposeRoute, expose.Type == v1alpha1.ExposeIngress, expose.Type == v1alpha1.ExposeHTTPRoute
+func warnOfUnusedFields(spec v1alpha1.Expose, report *webhooks.Report) {
+	route, ingress, httpRoute := spec.Type == v1alpha1.ExposeRoute, spec.Type == v1alpha1.ExposeIngress, spec.Type == v1alpha1.ExposeHTTPRoute
 	for _, f := range []struct {
 		name      string
 		set, used bool
 	}{
-		{"host", expose.Host != "", route || ingress || httpRoute},
-		{"annotations", len(expose.Annotations) > 0, route || ingress || httpRoute},
-		{"scheme", expose.Scheme != "", ingress || httpRoute || route && expose.Scheme == "https"},
-		{"ingressClassName", expose.IngressClassName != "", ingress},
-		{"tlsSecretName", expose.TLSSecretName != "", ingress},
-		{"parentRefs", len(expose.ParentRefs) > 0, httpRoute},
+		{"host", spec.Host != "", route || ingress || httpRoute},
+		{"annotations", len(spec.Annotations) > 0, route || ingress || httpRoute},
+		{"scheme", spec.Scheme != "", ingress || httpRoute || route && spec.Scheme == "https"},
+		{"ingressClassName", spec.IngressClassName != "", ingress},
+		{"tlsSecretName", spec.TLSSecretName != "", ingress},
+		{"parentRefs", len(spec.ParentRefs) > 0, httpRoute},
 	} {
 		if f.set && !f.used {
-			report.Warn(exposePath.Child(f.name), "has no effect, because the type of exposure is %s: remove it, or set spec.expose.type", expose.Type)
+			report.Warn(exposePath.Child(f.name), "has no effect, because the type of exposure is %s: remove it, or set spec.expose.type", spec.Type)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package jaeger
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -12,16 +11,15 @@ import (
 	"k8s.io/utils/ptr"
 
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/expose"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// The Gateway API's limits.
-const (
-	maxRouteHosts   = 16
-	maxRouteParents = 32
-)
+// maxRouteHosts is the Gateway API's limit.
+const maxRouteHosts = 16
 
 func (a *admission) admitExposure() {
 	a.admitServices()
@@ -33,18 +31,21 @@ func (a *admission) admitExposure() {
 		a.warnFields(ingressPath, &jaegerv1.IngressSpec{Hosts: ingress.Hosts, TLS: ingress.TLS, HTTPRoute: ingress.HTTPRoute}, "enabled is false")
 		return
 	}
-	a.Add(podspec.ValidateHosts(ingress.Hosts, ingressPath.Child("hosts"))...)
+	a.Add(expose.ValidateHosts(ingress.Hosts, ingressPath.Child("hosts"))...)
 	a.Add(podspec.ValidateLabels(ingress.Labels, ingressPath.Child("labels"))...)
 	a.Add(podspec.ValidateAnnotations(ingress.Annotations, ingressPath.Child("annotations"))...)
 	ingressOnly := &jaegerv1.IngressSpec{TLS: ingress.TLS, SecretName: ingress.SecretName, IngressClassName: ingress.IngressClassName, PathType: ingress.PathType}
 	switch {
 	case ingress.HTTPRoute != nil:
+		a.settings.Exposure = settings.ByHTTPRoute
 		a.admitHTTPRoute()
 		a.warnFields(ingressPath, ingressOnly, "an HTTPRoute takes the place of the Ingress")
 	case a.settings.OpenShift:
+		a.settings.Exposure = settings.ByRoute
 		a.admitRoute()
 		a.warnFields(ingressPath, ingressOnly, "on OpenShift, a Route takes the place of the Ingress")
 	default:
+		a.settings.Exposure = settings.ByIngress
 		a.admitIngress()
 	}
 }
@@ -81,10 +82,10 @@ func (a *admission) admitIngress() {
 	if ingress.PathType == networkingv1.PathTypeExact {
 		a.Warn(ingressPath.Child("pathType"), "Exact matches only the UI's first page, and not its scripts or its API: use Prefix")
 	}
-	a.Add(podspec.ValidateIngressClass(ptr.Deref(ingress.IngressClassName, ""), overlay(a.spec.Annotations, ingress.Annotations), ingressPath.Child("ingressClassName"))...)
+	a.Add(expose.ValidateIngressClass(ptr.Deref(ingress.IngressClassName, ""), overlay(a.spec.Annotations, ingress.Annotations), ingressPath.Child("ingressClassName"))...)
 	a.Add(podspec.ValidateName(ingress.SecretName, ingressPath.Child("secretName"))...)
 	for i, tls := range ingress.TLS {
-		a.Add(podspec.ValidateIngressTLS(tls.Hosts, tls.SecretName, ingressPath.Child("tls").Index(i))...)
+		a.Add(expose.ValidateIngressTLS(tls.Hosts, tls.SecretName, ingressPath.Child("tls").Index(i))...)
 	}
 	if ingress.SecretName != "" && len(ingress.TLS) > 0 {
 		a.Warn(ingressPath.Child("secretName"), "has no effect, because tls is set")
@@ -106,25 +107,14 @@ func (a *admission) admitRoute() {
 
 func (a *admission) admitHTTPRoute() {
 	path := ingressPath.Child("httpRoute")
-	parents := a.spec.Ingress.HTTPRoute.ParentRefs
-	if len(parents) == 0 || len(parents) > maxRouteParents {
-		a.Required(path.Child("parentRefs"), "name from 1 to %d Gateways", maxRouteParents)
-		return
+	for _, ref := range a.spec.Ingress.HTTPRoute.ParentRefs {
+		a.settings.Gateways = append(a.settings.Gateways, expose.Parent{Name: ref.Name, Namespace: ref.Namespace, SectionName: ref.SectionName, Port: ref.Port})
 	}
-	for i, parent := range parents {
-		a.Add(podspec.ValidateParentRef(parent.Name, parent.Namespace, parent.SectionName, parent.Port, path.Child("parentRefs").Index(i))...)
-		if slices.ContainsFunc(parents[:i], func(other jaegerv1.ParentReference) bool { return overlaps(parent, other) }) {
-			a.Invalid(path.Child("parentRefs").Index(i), parent.Name, "this Gateway is named twice: give each entry a sectionName of its own")
-		}
-	}
+	a.Add(expose.ValidateParents(a.settings.Gateways, path.Child("parentRefs"))...)
 	if len(a.spec.Ingress.Hosts) > maxRouteHosts {
 		a.Add(field.TooMany(ingressPath.Child("hosts"), len(a.spec.Ingress.Hosts), maxRouteHosts))
 	}
 	a.warnIfAbsent(platform.HTTPRoute, path)
-}
-
-func overlaps(a, b jaegerv1.ParentReference) bool {
-	return a.Name == b.Name && a.Namespace == b.Namespace && (a.SectionName == b.SectionName || a.SectionName == "" || b.SectionName == "")
 }
 
 func (a *admission) admitServiceMonitor() {

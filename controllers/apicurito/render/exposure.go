@@ -42,10 +42,7 @@ func (in instance) rules() []expose.Rule {
 }
 
 func (in instance) httpRoute() plan.Object {
-	route := expose.HTTPRoute{Meta: in.exposureMeta(apicurito.UIName(in.Name)), Hosts: []string{in.Expose.Host}, Rules: in.rules()}
-	for _, parent := range in.Expose.ParentRefs {
-		route.Parents = append(route.Parents, expose.Parent(parent))
-	}
+	route := expose.HTTPRoute{Meta: in.exposureMeta(apicurito.UIName(in.Name)), Parents: apicurito.Parents(in.Expose), Hosts: []string{in.Expose.Host}, Rules: in.rules()}
 	return plan.Object{Manifest: route.Manifest()}
 }
 

@@ -82,7 +82,7 @@ func (r *renderer) cluster() []plan.Object {
 			"logging.openshift.io/elasticsearch-cert." + client:  "user.jaeger",
 		}
 	}
-	return []plan.Object{{Keep: true, Manifest: newCustom(platform.Elasticsearch, meta, clusterSpec{
+	return []plan.Object{{Keep: true, Manifest: expose.Manifest(platform.Elasticsearch, meta, clusterSpec{
 		ManagementState:  "Managed",
 		RedundancyPolicy: cluster.RedundancyPolicy,
 		NodeSpec:         nodeSpec{Image: cluster.Image, Resources: cluster.Resources, ProxyResources: cluster.ProxyResources, Tolerations: cluster.Tolerations},

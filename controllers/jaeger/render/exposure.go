@@ -9,18 +9,19 @@ import (
 
 	"github.com/usher-operator/usher/controllers/engine/plan"
 	"github.com/usher-operator/usher/internal/expose"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
 func (r *renderer) exposure() []plan.Object {
-	switch ingress := &r.spec.Ingress; {
-	case !ptr.Deref(ingress.Enabled, true):
-		return nil
-	case ingress.HTTPRoute != nil:
+	switch r.Exposure {
+	case settings.ByIngress:
+		return []plan.Object{{Manifest: r.ingress()}}
+	case settings.ByRoute:
+		return []plan.Object{{Manifest: r.route().Manifest()}}
+	case settings.ByHTTPRoute:
 		return []plan.Object{{Manifest: r.httpRoute().Manifest()}}
-	case r.OpenShift:
-		return r.route()
 	}
-	return []plan.Object{{Manifest: r.ingress()}}
+	return nil
 }
 
 func (r *renderer) exposureMeta(name, component string) expose.Meta {
@@ -78,18 +79,15 @@ func (r *renderer) ingressRule(backend *networkingv1ac.IngressBackendApplyConfig
 }
 
 func (r *renderer) httpRoute() expose.HTTPRoute {
-	route := expose.HTTPRoute{
-		Meta:  r.exposureMeta(r.Names.Plain(queryService), "query-httproute"),
-		Hosts: r.spec.Ingress.Hosts,
-		Rules: []expose.Rule{{Prefix: r.basePath(), Service: r.Names.Service(queryService), Port: queryPort}},
+	return expose.HTTPRoute{
+		Meta:    r.exposureMeta(r.Names.Plain(queryService), "query-httproute"),
+		Parents: r.Gateways,
+		Hosts:   r.spec.Ingress.Hosts,
+		Rules:   []expose.Rule{{Prefix: r.basePath(), Service: r.Names.Service(queryService), Port: queryPort}},
 	}
-	for _, parent := range r.spec.Ingress.HTTPRoute.ParentRefs {
-		route.Parents = append(route.Parents, expose.Parent{Name: parent.Name, Namespace: parent.Namespace, SectionName: parent.SectionName, Port: parent.Port})
-	}
-	return route
 }
 
-func (r *renderer) route() []plan.Object {
+func (r *renderer) route() expose.Route {
 	route := expose.Route{Meta: r.exposureMeta(r.Names.Route(), "query-route"), Service: r.Names.Service(queryService), Port: r.uiPortName()}
 	if hosts := r.spec.Ingress.Hosts; len(hosts) > 0 {
 		route.Host = hosts[0]
@@ -97,15 +95,12 @@ func (r *renderer) route() []plan.Object {
 	if r.Proxy != nil || r.Querier().Options.TLS("query.http.") {
 		route.Termination = expose.Reencrypt
 	}
-	return []plan.Object{{Manifest: route.Manifest()}}
+	return route
 }
 
 func (r *renderer) consoleLink() []plan.Object {
-	ingress, host := &r.spec.Ingress, r.facts.RouteHost
-	if len(ingress.Hosts) > 0 {
-		host = ingress.Hosts[0]
-	}
-	if !r.OpenShift || !r.facts.Console || host == "" || !ptr.Deref(ingress.Enabled, true) || ingress.HTTPRoute != nil {
+	host := cmp.Or(r.route().Host, r.facts.RouteHost)
+	if r.Exposure != settings.ByRoute || !r.facts.Console || host == "" {
 		return nil
 	}
 	name := "jaeger-" + r.Names.Namespace + "-" + r.Names.Name

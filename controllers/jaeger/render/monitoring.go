@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
@@ -16,17 +15,6 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
 )
-
-// custom is an object of an optional API, with only the fields that Usher owns.
-type custom[S any] struct {
-	metav1.TypeMeta `json:",inline"`
-	Metadata        expose.Meta `json:"metadata"`
-	Spec            S           `json:"spec"`
-}
-
-func newCustom[S any](kind schema.GroupVersionKind, meta expose.Meta, spec S) custom[S] {
-	return custom[S]{TypeMeta: metav1.TypeMeta{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}, Metadata: meta, Spec: spec}
-}
 
 type monitorSpec struct {
 	Selector        metav1.LabelSelector `json:"selector"`
@@ -58,7 +46,7 @@ func (r *renderer) monitoring() []plan.Object {
 		endpoint.Interval = fmt.Sprintf("%ds", r.ScrapeInterval/time.Second)
 	}
 	meta := expose.Meta{Name: r.Names.Name, Namespace: r.Names.Namespace, Labels: withUserLabels(r.labels(r.Names.Name, "service-monitor"), r.spec.ServiceMonitor.Labels)}
-	monitor := newCustom(platform.ServiceMonitor, meta, monitorSpec{
+	monitor := expose.Manifest(platform.ServiceMonitor, meta, monitorSpec{
 		Selector:        metav1.LabelSelector{MatchLabels: labels},
 		PodTargetLabels: []string{settings.ComponentLabel},
 		Endpoints:       []monitorEndpoint{endpoint},

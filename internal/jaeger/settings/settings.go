@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/expose"
 	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
@@ -33,11 +34,25 @@ type Settings struct {
 	Schema *Schema
 	// Cluster is nil unless OpenShift's Elasticsearch operator provides the storage.
 	Cluster *jaegerv1.ElasticsearchSpec
+	// Exposure says what publishes the UI. Gateways are the parents of an HTTPRoute.
+	Exposure Exposure
+	Gateways []expose.Parent
 	// Proxy is nil unless an OAuth proxy stands in front of the UI.
 	Proxy *Proxy
 	// ScrapeInterval is the ServiceMonitor's, or zero for the default.
 	ScrapeInterval time.Duration
 }
+
+// Exposure is the kind of object that publishes the UI.
+type Exposure int
+
+// The exposures.
+const (
+	NotExposed Exposure = iota
+	ByIngress
+	ByRoute
+	ByHTTPRoute
+)
 
 // Process is one Jaeger workload.
 type Process struct {
