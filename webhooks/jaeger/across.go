@@ -2,7 +2,6 @@ package jaeger
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -70,14 +69,20 @@ func checkJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhooks
 			report.Warn(value.Path, "the index jobs cannot read this file: give them ES_USERNAME and ES_PASSWORD in their env")
 		}
 	}
-	outside := func(name string) bool {
-		value, isSet := writer.Written[name]
-		return isSet && value.Path != nil && !strings.HasPrefix(value.Path.String(), storagePath.String())
+	if s.Cleaner != nil {
+		warnOfCleanerReach(set, s.Cleaner.Days, report)
 	}
-	if s.Cleaner != nil && slices.ContainsFunc([]string{"es.server-urls", "es.index-prefix"}, outside) {
-		report.Warn(cleanerPath, "deletes the indices that %s.options names after %d days, where jaeger-operator looked only at spec.storage.options: set enabled to false to keep them", writer.Place.Path(), s.Cleaner.Days)
+}
+
+// warnOfCleanerReach tells of indices that jaeger-operator's cleaner missed, and that a takeover would start to delete.
+func warnOfCleanerReach(writer options.Set, days int, report *webhooks.Report) {
+	for _, name := range []string{"es.index-prefix", "es.server-urls"} {
+		if at := writer[name].Path; at != nil && !strings.HasPrefix(at.String(), storagePath.Child("options").String()) {
+			report.Warn(cleanerPath, "deletes the indices that %s names after %d days, where jaeger-operator looked only at spec.storage.options: set enabled to false to keep them", at, days)
+			break
+		}
 	}
-	if prefix := writer.Written["es.index-prefix"]; s.Cleaner != nil && strings.HasSuffix(prefix.Text, "-") {
-		report.Warn(prefix.Path, "ends in a dash, so jaeger-operator's cleaner found no indices, and Usher's deletes them after %d days: set esIndexCleaner.enabled to false to keep them", s.Cleaner.Days)
+	if prefix := writer["es.index-prefix"]; strings.HasSuffix(prefix.Text, "-") {
+		report.Warn(prefix.Path, "ends in a dash, so jaeger-operator's cleaner found no indices, and Usher's deletes them after %d days: set esIndexCleaner.enabled to false to keep them", days)
 	}
 }

@@ -38,6 +38,8 @@ func TestWhatRunsButMaySurpriseGetsOneWarning(t *testing.T) {
 		"a variable that is not there":  {on(search, `{storage: {options: {es.tags-as-fields.include: $(TAGS)}}}`), storage + "es.tags-as-fields.include", "stays text"},
 		"a processor in no pipeline":    {on(`{allInOne: {config: {processors: {filter: {}}}}}`), "spec.allInOne.config.processors.filter", "listed under service"},
 		"a prefix with a last dash":     {on(search, `{storage: {options: {es.index-prefix: a-}}}`), storage + "es.index-prefix", "after 7 days"},
+		"a prefix in a variable":        {on(search, `{env: [{name: ES_INDEX_PREFIX, value: a}]}`), "spec.storage.esIndexCleaner", "spec.env[ES_INDEX_PREFIX]"},
+		"a prefix in a Secret's key":    {on(search, `{env: [{name: ES_INDEX_PREFIX, valueFrom: {secretKeyRef: {name: a, key: b}}}]}`), "spec.storage.esIndexCleaner", "after 7 days"},
 		"a cleaner that reaches afresh": {on(search, `{collector: {options: {es.index-prefix: a}}, query: {options: {es.index-prefix: a}}}`), "spec.storage.esIndexCleaner", "jaeger-operator"},
 	} {
 		t.Run(name, func(t *testing.T) {
