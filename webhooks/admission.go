@@ -99,15 +99,15 @@ func (a *Admission[T, S]) handover(obj metav1.Object) (string, bool) {
 func (a *Admission[T, S]) Admit(raw []byte, facts platform.Facts) (T, S, Report) {
 	var report Report
 	var settings S
-	obj := a.Empty()
+	obj := newObject[T]()
 	if decode(raw, obj, &report) {
 		settings = a.rules.Admit(obj, facts, &report)
 	}
 	return obj, settings, report
 }
 
-// Empty returns a new, empty object of the kind.
-func (a *Admission[T, S]) Empty() T {
+// newObject allocates what the pointer type T points to.
+func newObject[T metav1.Object]() T {
 	obj, _ := reflect.TypeAssert[T](reflect.New(reflect.TypeFor[T]().Elem()))
 	return obj
 }
@@ -115,7 +115,7 @@ func (a *Admission[T, S]) Empty() T {
 // Review judges one write. An error means that it could not be judged.
 func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 	var verdict Verdict
-	obj := a.Empty()
+	obj := newObject[T]()
 	decoded := decode(req.Object, obj, &verdict.Report)
 	verdict.metadata = metadataOf(obj, req.Object, &verdict.Report)
 	if handover, foreign := a.handover(verdict.metadata); foreign && !req.Offline {

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
-	"maps"
 	"os"
 
 	corev1 "k8s.io/api/core/v1"
@@ -149,8 +148,6 @@ func (g *gatherer) read(ctx context.Context, source settings.Source) error {
 	for key, value := range secret.Data {
 		data[key] = string(value)
 	}
-	// Only a Secret in the input of an offline command still has stringData.
-	maps.Copy(data, secret.StringData)
 	// The UID is a salt: the digest reaches an annotation that more people can read than the Secret.
 	g.sources[source], g.facts.Digests[source] = data, podspec.Hash(secret.UID, data)
 	return nil

@@ -18,15 +18,6 @@ func ToApply[A any](value any) *A {
 	return converted
 }
 
-// ToApplyEach is ToApply for a list, in the form that the With methods take.
-func ToApplyEach[A, T any](values []T) []*A {
-	converted := make([]*A, len(values))
-	for i := range values {
-		converted[i] = ToApply[A](&values[i])
-	}
-	return converted
-}
-
 // Hash is a short digest of the JSON of values, for an annotation that rolls pods when they change.
 func Hash(values ...any) string {
 	sum := sha256.Sum256(encode(values))

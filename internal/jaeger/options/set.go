@@ -79,9 +79,6 @@ func (s Set) Duration(name string) time.Duration { return get[time.Duration](s, 
 // List returns a comma-separated option.
 func (s Set) List(name string) []string { return get[[]string](s, name) }
 
-// Pairs returns a key=value option.
-func (s Set) Pairs(name string) map[string]string { return get[map[string]string](s, name) }
-
 // Address returns a host-port option.
 func (s Set) Address(name string) Address { return get[Address](s, name) }
 

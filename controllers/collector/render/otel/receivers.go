@@ -58,9 +58,8 @@ func (Journald) Type() string { return "journald" }
 
 // Operator is one step of parsing a log line. Each type uses a few of the fields.
 type Operator struct {
-	Type    string `yaml:"type"`
-	If      string `yaml:"if,omitempty"`
-	OnError string `yaml:"on_error,omitempty"`
+	Type string `yaml:"type"`
+	If   string `yaml:"if,omitempty"`
 
 	Format           string `yaml:"format,omitempty"`
 	MetadataFromPath *bool  `yaml:"add_metadata_from_filepath,omitempty"`
