@@ -17,21 +17,23 @@ import (
 	admission "github.com/usher-operator/usher/webhooks/addon"
 )
 
-func gatherFrom(repository *packages) func(context.Context, *addonv1.Addon, admission.Settings, engine.World) (render.Facts, error) {
-	return func(ctx context.Context, addon *addonv1.Addon, settings admission.Settings, world engine.World) (render.Facts, error) {
-		facts := render.Facts{UsherVersion: version.String()}
-		err := preflight(ctx, settings, world, facts.UsherVersion)
-		if err != nil {
-			return facts, err
-		}
-		switch source := addon.Spec.Source; {
-		case source.ConfigMapRef != nil:
-			facts.Files, facts.ConfigMap, err = loadConfigMap(ctx, addon, world)
-		case source.Package != nil:
-			facts.Files, facts.Version, err = repository.load(ctx, *source.Package, world.Offline())
-		}
+type gatherer struct {
+	packages *packages
+}
+
+func (g gatherer) gather(ctx context.Context, addon *addonv1.Addon, settings admission.Settings, world engine.World) (render.Facts, error) {
+	facts := render.Facts{UsherVersion: version.String()}
+	err := preflight(ctx, settings, world, facts.UsherVersion)
+	if err != nil {
 		return facts, err
 	}
+	switch source := addon.Spec.Source; {
+	case source.ConfigMapRef != nil:
+		facts.Files, facts.ConfigMap, err = loadConfigMap(ctx, addon, world)
+	case source.Package != nil:
+		facts.Files, facts.Version, err = g.packages.load(ctx, *source.Package, world.Offline())
+	}
+	return facts, err
 }
 
 func preflight(ctx context.Context, settings admission.Settings, world engine.World, running string) error {

@@ -43,7 +43,7 @@ func Kind() controllers.Kind {
 		Reviewers: []webhooks.Reviewer{rules},
 		Controller: &engine.Kind[*addonv1.Addon, admission.Settings, render.Facts]{
 			Admission: rules,
-			Gather:    gatherFrom(packages),
+			Gather:    gatherer{packages}.gather,
 			Render:    render.Plan,
 			Summarize: summarize,
 			Delegate:  delegate,

@@ -42,7 +42,7 @@ spec:
 
 // Kind describes the kind to the command line.
 func Kind() controllers.Kind {
-	rules := apicuritorules.DefaultRules()
+	rules := apicuritorules.NewRules()
 	admission := rules.Admission()
 	return controllers.Kind{
 		Name:   "apicurito",

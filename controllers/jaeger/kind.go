@@ -61,7 +61,7 @@ var (
 // Kind describes the kind to the command line.
 func Kind() controllers.Kind {
 	rules := jaegerrules.NewRules()
-	admission := webhooks.New[*jaegerv1.Jaeger, settings.Settings](jaegerv1.JaegerKind, rules)
+	admission := rules.Admission()
 	return controllers.Kind{
 		Name:      "jaeger",
 		Flags:     rules.Bind,
@@ -73,7 +73,7 @@ func Kind() controllers.Kind {
 			Children:  children(),
 			Gather:    gather,
 			Render: func(obj *jaegerv1.Jaeger, _ settings.Settings, facts render.Facts) (plan.Plan, error) {
-				return render.Render(obj, facts)
+				return render.Plan(obj, facts)
 			},
 			Summarize:   summarize,
 			Predecessor: predecessor(),

@@ -19,7 +19,7 @@ func renderOver(t *testing.T, selector map[string]string, parts ...string) rende
 			facts.Selectors[ref] = selector
 		}
 	}
-	children, err := render.Render(obj, facts)
+	children, err := render.Plan(obj, facts)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	r := rendered{t: t}
 	for _, child := range children.Objects() {

@@ -10,13 +10,12 @@ import (
 	"github.com/usher-operator/usher/controllers/jaeger/render"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
-	"github.com/usher-operator/usher/webhooks"
 	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
 )
 
 func admit(t *testing.T, parts ...string) (*jaegerv1.Jaeger, render.Facts) {
 	t.Helper()
-	admission := webhooks.New[*jaegerv1.Jaeger, settings.Settings](jaegerv1.JaegerKind, jaegerrules.NewRules())
+	admission := jaegerrules.NewRules().Admission()
 	obj, admitted, report := admission.Admit([]byte(manifest(t, parts...)), platform.Facts{})
 	NewWithT(t).Expect(report.Errors).To(BeEmpty())
 	return obj, render.Facts{Settings: admitted}

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/usher-operator/usher/controllers/jaeger/render"
+	"github.com/usher-operator/usher/internal/podspec"
 )
 
 var everyPod = []string{
@@ -49,7 +49,7 @@ func TestAChangeRollsExactlyThePodsThatReadIt(t *testing.T) {
 		r := mustRender(t, manifest(t, append([]string{search, kafka, `{agent: {strategy: DaemonSet}, ingester: {kafkaSecretName: login}}`}, parts...)...)+secret(map[string]string{"X": password}))
 		byName := map[string]string{}
 		for _, name := range everyPod[:4] {
-			byName[name[strings.Index(name, "-")+1:]] = r.pod(name).Annotations[render.ConfigHashAnnotation]
+			byName[name[strings.Index(name, "-")+1:]] = r.pod(name).Annotations[podspec.ConfigHashAnnotation]
 		}
 		return byName
 	}

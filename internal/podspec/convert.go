@@ -1,8 +1,6 @@
 package podspec
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 )
@@ -16,12 +14,6 @@ func ToApply[A any](value any) *A {
 		panic(fmt.Sprintf("converting a %T to a %T: %v", value, converted, err))
 	}
 	return converted
-}
-
-// Hash is a short digest of the JSON of values, for an annotation that rolls pods when they change.
-func Hash(values ...any) string {
-	sum := sha256.Sum256(encode(values))
-	return hex.EncodeToString(sum[:8])
 }
 
 func encode(value any) []byte {

@@ -31,8 +31,8 @@ type Rules struct {
 	UIImage, GeneratorImage string
 }
 
-// DefaultRules returns the rules with the images that the Apicurito operator ships.
-func DefaultRules() *Rules {
+// NewRules returns the rules with the images that the Apicurito operator ships.
+func NewRules() *Rules {
 	return &Rules{
 		UIImage:        "docker.io/apicurio/apicurito-ui:1.2.4",
 		GeneratorImage: "docker.io/apicurio/fuse-apicurito-generator:latest",

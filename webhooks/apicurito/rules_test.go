@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	admission  = apicuritorules.DefaultRules().Admission()
+	admission  = apicuritorules.NewRules().Admission()
 	bare       = platform.Facts{}
 	kubernetes = platform.With(platform.HTTPRoute)
 	openShift  = platform.With(platform.Optional()...)

@@ -8,8 +8,6 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/yaml"
 
-	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
-	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/webhooks"
 	"github.com/usher-operator/usher/webhooks/jaeger"
@@ -31,10 +29,6 @@ var (
 	openShift, _  = platform.Named("openshift")
 )
 
-func admission(rules *jaeger.Rules) *webhooks.Admission[*jaegerv1.Jaeger, settings.Settings] {
-	return webhooks.New[*jaegerv1.Jaeger, settings.Settings](jaegerv1.JaegerKind, rules)
-}
-
 // manifest is a Jaeger whose spec is the parts, merged as patches.
 func manifest(t testing.TB, parts ...string) []byte {
 	t.Helper()
@@ -50,7 +44,7 @@ func manifest(t testing.TB, parts ...string) []byte {
 
 func review(t *testing.T, facts platform.Facts, parts ...string) webhooks.Verdict {
 	t.Helper()
-	verdict, err := admission(jaeger.NewRules()).Review(webhooks.Request{Object: manifest(t, parts...), Platform: facts})
+	verdict, err := jaeger.NewRules().Admission().Review(webhooks.Request{Object: manifest(t, parts...), Platform: facts})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return verdict
 }

@@ -165,7 +165,7 @@ func TestFlagsChangeWhatIsAdmitted(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			rules := jaeger.NewRules()
 			tc.edit(rules)
-			_, _, report := admission(rules).Admit(manifest(t, tc.spec), tc.facts)
+			_, _, report := rules.Admission().Admit(manifest(t, tc.spec), tc.facts)
 			NewWithT(t).Expect(!report.Failed()).To(Equal(tc.admitted), "%v", report.Errors)
 		})
 	}

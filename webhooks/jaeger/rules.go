@@ -45,6 +45,11 @@ type admission struct {
 	storage options.Set
 }
 
+// Admission returns the admission that runs these rules.
+func (r *Rules) Admission() *webhooks.Admission[*jaegerv1.Jaeger, settings.Settings] {
+	return webhooks.New(jaegerv1.JaegerKind, r)
+}
+
 // Admit implements webhooks.Rules.
 func (r *Rules) Admit(obj *jaegerv1.Jaeger, facts platform.Facts, report *webhooks.Report) settings.Settings {
 	a := &admission{Report: report, rules: r, spec: &obj.Spec, facts: facts}

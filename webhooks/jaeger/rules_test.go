@@ -88,7 +88,7 @@ func TestTheStoredSpecHasPlainValuesAndOnlyConstantDefaults(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g, rules := NewWithT(t), admission(jaeger.NewRules())
+			g, rules := NewWithT(t), jaeger.NewRules().Admission()
 			stored, _, report := rules.Admit(manifest(t, tc.given), openShift)
 			g.Expect(report.Errors).To(BeEmpty())
 			g.Expect(yaml.Marshal(stored.Spec)).To(MatchYAML(tc.stored))
@@ -103,7 +103,7 @@ func TestTheStoredSpecHasPlainValuesAndOnlyConstantDefaults(t *testing.T) {
 func TestOnlyAnotherOperatorsLabelMakesAJaegerForeign(t *testing.T) {
 	for value, foreign := range map[string]bool{"": false, "usher": false, "observability.jaeger-operator": true} {
 		obj := &metav1.ObjectMeta{Labels: map[string]string{jaegerv1.OperatedByLabel: value}}
-		NewWithT(t).Expect(admission(jaeger.NewRules()).Foreign(obj)).To(Equal(foreign), value)
+		NewWithT(t).Expect(jaeger.NewRules().Admission().Foreign(obj)).To(Equal(foreign), value)
 	}
 }
 
@@ -132,7 +132,7 @@ func TestChoosingWhatPodsRunOrReachNeedsTheRightToCreatePods(t *testing.T) {
 			if tc.old != nil {
 				request.Old = manifest(t, tc.old...)
 			}
-			verdict, err := admission(rules).Review(request)
+			verdict, err := rules.Admission().Review(request)
 			g.Expect(err).NotTo(HaveOccurred())
 			var fields []string
 			for _, access := range verdict.Access {
@@ -142,7 +142,7 @@ func TestChoosingWhatPodsRunOrReachNeedsTheRightToCreatePods(t *testing.T) {
 			g.Expect(fields).To(Equal(tc.fields))
 
 			rules.CheckPodAccess = false
-			g.Expect(admission(rules).Review(request)).To(HaveField("Access", BeEmpty()))
+			g.Expect(rules.Admission().Review(request)).To(HaveField("Access", BeEmpty()))
 		})
 	}
 }
@@ -151,7 +151,7 @@ func TestChoosingWhatPodsRunOrReachNeedsTheRightToCreatePods(t *testing.T) {
 func BenchmarkReview(b *testing.B) {
 	const tuned = `{storage: {secretName: login, options: {es: {index-prefix: shop, use-aliases: true}}, esRollover: {readTTL: 7d}},
 		  collector: {maxReplicas: 9, resources: {requests: {cpu: 250m, memory: 256Mi}}}}`
-	rules, object := admission(jaeger.NewRules()), manifest(b, search, quiet, tuned)
+	rules, object := jaeger.NewRules().Admission(), manifest(b, search, quiet, tuned)
 	for name, old := range map[string][]byte{"create": nil, "update": manifest(b, search, quiet, tuned, `{collector: {maxReplicas: 5}}`)} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -33,7 +33,7 @@ type rendering struct {
 func renderSpec(g *WithT, namespace, name, spec string, facts render.Facts) rendering {
 	raw, err := yaml.YAMLToJSON(fmt.Appendf(nil, `{metadata: {namespace: %q, name: %q}, spec: {%s}}`, namespace, name, spec))
 	g.Expect(err).NotTo(HaveOccurred())
-	obj, settings, report := apicuritorules.DefaultRules().Admission().Admit(raw, facts.Platform)
+	obj, settings, report := apicuritorules.NewRules().Admission().Admit(raw, facts.Platform)
 	g.Expect(report.Errors).To(BeEmpty())
 	result := rendering{objects: map[string]*unstructured.Unstructured{}}
 	result.Plan, err = render.Plan(obj, settings, facts)

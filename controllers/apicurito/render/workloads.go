@@ -38,7 +38,7 @@ func (in instance) ui(script string) component {
 		WithVolumeMounts(corev1ac.VolumeMount().WithName(name).WithMountPath("/html/config").WithReadOnly(true)))
 	template.Spec.WithVolumes(corev1ac.Volume().WithName(name).WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(name)))
 	// The kubelet would refresh the file in its own time. Rolling makes Installed mean that the new one is served.
-	template.WithAnnotations(map[string]string{"usher.dev/config-hash": podspec.Hash(script)})
+	template.WithAnnotations(map[string]string{podspec.ConfigHashAnnotation: podspec.Hash(script)})
 	return component{name, portName, template}
 }
 

@@ -43,8 +43,8 @@ type renderer struct {
 	open, hidden map[string]string
 }
 
-// Render returns every child of a Jaeger.
-func Render(obj *jaegerv1.Jaeger, facts Facts) (plan.Plan, error) {
+// Plan returns every child of a Jaeger.
+func Plan(obj *jaegerv1.Jaeger, facts Facts) (plan.Plan, error) {
 	r := &renderer{Settings: &facts.Settings, spec: &obj.Spec, facts: facts, open: map[string]string{}, hidden: map[string]string{}}
 	if facts.AwaitingCA {
 		first := []plan.Object{r.account(), r.certificateSecret(CASecretName(r.Names))}

@@ -19,12 +19,8 @@ import (
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
-const (
-	// ConfigHashAnnotation rolls a process's pods when anything that it reads at start changes.
-	ConfigHashAnnotation = "usher.dev/config-hash"
-	// imageUser is the user of Jaeger's image.
-	imageUser = 10001
-)
+// imageUser is the user of Jaeger's image.
+const imageUser = 10001
 
 func (r *renderer) workloads() ([]plan.Object, error) {
 	var objects []plan.Object
@@ -82,7 +78,7 @@ func (r *renderer) processPod(process *settings.Process, container string) (*pod
 	admin, _ := process.Listener(settings.PortAdmin)
 	pod.setDefaultAnnotation("prometheus.io/scrape", "true")
 	pod.setDefaultAnnotation("prometheus.io/port", strconv.Itoa(int(admin.Port)))
-	pod.Annotations[ConfigHashAnnotation] = podspec.Hash(files, r.digests(process))
+	pod.Annotations[podspec.ConfigHashAnnotation] = podspec.Hash(files, r.digests(process))
 
 	addPorts(pod, process)
 	addProbes(pod, process)
