@@ -25,7 +25,7 @@ func (g *gatherer) certificates(ctx context.Context) error {
 		g.facts.Generated[authority], err = escerts.NewAuthority()
 		return err
 	}
-	client, _, _, _ := s.Names.ClientCertificate(s.Cluster)
+	client := s.Names.ClientCertificate(s.Cluster).Secret
 	issuers := map[string]func(escerts.Secret) (escerts.Secret, error){
 		client: escerts.Client,
 		s.Cluster.Name: func(ca escerts.Secret) (escerts.Secret, error) {

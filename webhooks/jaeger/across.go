@@ -47,8 +47,8 @@ func checkTopic(producer, consumer options.Set, report *webhooks.Report) {
 	}
 }
 
-// checkJobs settles what depends on the writer's options, which the jobs share.
-func checkJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhooks.Report) {
+// resolveJobs settles what depends on the writer's options, which the jobs share.
+func resolveJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhooks.Report) {
 	writer := s.Writer()
 	set := writer.Options
 	// Spark has its own trust store, and no way to skip verification.

@@ -11,11 +11,11 @@ import (
 )
 
 func (r *resolver) checkStorage() {
-	backend := r.settings.Backend()
-	if backend == options.Memory || backend == options.Badger {
+	if r.settings.LocalStorage() {
 		r.checkLocalStorage()
 		return
 	}
+	backend := r.settings.Backend()
 	primary, archive := config.Prefixes(backend)
 	for _, prefix := range []string{primary, archive} {
 		if prefix == archive && !r.set.Bool(archive+"enabled") {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/usher-operator/usher/internal/jaeger/config"
@@ -34,9 +35,7 @@ func (a *admission) admitVersion() {
 		a.Invalid(path, text, "must be a release of Jaeger 2 from %[1]s on, such as %[1]q: remove it to follow Usher's default", tested.String())
 		return
 	}
-	if pinned.Minor() > tested.Minor() {
-		a.Warn(path, "Usher is tested with Jaeger %s; its configuration for %s follows the release notes only", tested, pinned)
-	}
+	a.warnIfUntested(pinned, path)
 	a.pinned, a.spec.Version = pinned, pinned.String()
 }
 
@@ -63,8 +62,14 @@ func (a *admission) admitImage(process *settings.Process, image string) {
 	case !process.CustomImage || a.pinned != nil:
 	case process.Version.LessThan(tested):
 		a.Invalid(path, image, "is older than Jaeger %s, the first release that reads Usher's configuration: use a newer image, or remove the field", tested)
-	case process.Version.Minor() > tested.Minor():
-		a.Warn(path, "Usher is tested with Jaeger %s; its configuration for %s follows the release notes only", tested, process.Version)
+	default:
+		a.warnIfUntested(process.Version, path)
+	}
+}
+
+func (a *admission) warnIfUntested(wanted *version.Version, path *field.Path) {
+	if wanted.Minor() > tested.Minor() {
+		a.Warn(path, "Usher is tested with Jaeger %s; its configuration for %s follows the release notes only", tested, wanted)
 	}
 }
 

@@ -76,13 +76,13 @@ func (a *admission) mergePod(own *jaegerv1.Common, at *field.Path, secrets ...st
 		podspec.ValidateMounts(own.VolumeMounts, pod.Volumes, at.Child("volumeMounts")),
 		podspec.ValidateMounts(top.VolumeMounts, pod.Volumes, specPath.Child("volumeMounts")),
 	)...)
-	if context := podspec.RestrictedContainer(pod.ContainerSecurityContext); runsAsRootAgainstItsWill(podspec.RestrictedPod(pod.SecurityContext), context) {
+	if context := podspec.RestrictedContainer(pod.ContainerSecurityContext); inheritsForbiddenRoot(podspec.RestrictedPod(pod.SecurityContext), context) {
 		a.Forbidden(at.Child("containerSecurityContext", "runAsNonRoot"), "the pod's runAsUser is 0, so the container never starts: use another user")
 	}
 	return pod
 }
 
-func runsAsRootAgainstItsWill(pod *corev1.PodSecurityContext, container *corev1.SecurityContext) bool {
+func inheritsForbiddenRoot(pod *corev1.PodSecurityContext, container *corev1.SecurityContext) bool {
 	return container.RunAsUser == nil && pod.RunAsUser != nil && *pod.RunAsUser == 0 && container.RunAsNonRoot != nil && *container.RunAsNonRoot
 }
 

@@ -39,7 +39,7 @@ func Resolve(obj *jaegerv1.Jaeger, admitted settings.Settings, sources settings.
 		r.resolve(sources)
 	}
 	checkAcrossProcesses(&obj.Spec, &s, report)
-	checkJobs(&obj.Spec, &s, report)
+	resolveJobs(&obj.Spec, &s, report)
 	s.CompleteUI = completeUI(&obj.Spec, &s)
 	for i := range s.Processes {
 		if len(s.Processes[i].Overlay) > 0 {

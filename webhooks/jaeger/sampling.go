@@ -24,22 +24,22 @@ func (a *admission) admitSampling() {
 	}
 	a.fieldsOf(file, samplingPath, "default_strategy", "service_strategies")
 	if strategy := file["default_strategy"]; strategy != nil {
-		a.admitStrategy(strategy, samplingPath.Child("default_strategy"), "")
+		a.admitSamplingStrategy(strategy, samplingPath.Child("default_strategy"), "")
 	} else {
 		a.Warn(samplingPath.Child("default_strategy"), "is not set, so services without a strategy of their own sample one trace in a thousand")
 	}
-	a.admitStrategies(file["service_strategies"], samplingPath.Child("service_strategies"), "service")
+	a.admitSamplingStrategies(file["service_strategies"], samplingPath.Child("service_strategies"), "service")
 }
 
-// admitStrategies checks a list whose entries are named by the key subject.
-func (a *admission) admitStrategies(content any, path *field.Path, subject string) {
+// admitSamplingStrategies checks a list whose entries are named by the key subject.
+func (a *admission) admitSamplingStrategies(content any, path *field.Path, subject string) {
 	strategies, ok := content.([]any)
 	if !ok && content != nil {
 		a.Invalid(path, webhooks.Hidden, "must be a list: start each entry with a dash")
 	}
 	seen := map[string]bool{}
 	for i, strategy := range strategies {
-		name := a.admitStrategy(strategy, path.Index(i), subject)
+		name := a.admitSamplingStrategy(strategy, path.Index(i), subject)
 		if seen[name] && name != "" {
 			a.Warn(path.Index(i).Child(subject), "%q has an earlier entry, and only one of them counts", name)
 		}
@@ -47,8 +47,8 @@ func (a *admission) admitStrategies(content any, path *field.Path, subject strin
 	}
 }
 
-// admitStrategy returns the name of the strategy's service or operation.
-func (a *admission) admitStrategy(content any, path *field.Path, subject string) string {
+// admitSamplingStrategy returns the name of the strategy's service or operation.
+func (a *admission) admitSamplingStrategy(content any, path *field.Path, subject string) string {
 	known := map[string][]string{
 		"":          {"type", "param", "operation_strategies"},
 		"service":   {"service", "type", "param", "operation_strategies"},
@@ -64,7 +64,7 @@ func (a *admission) admitStrategy(content any, path *field.Path, subject string)
 	}
 	a.admitRate(strategy, path)
 	if subject != "operation" {
-		a.admitStrategies(strategy["operation_strategies"], path.Child("operation_strategies"), "operation")
+		a.admitSamplingStrategies(strategy["operation_strategies"], path.Child("operation_strategies"), "operation")
 	} else if strategy["type"] == "ratelimiting" {
 		a.Warn(path.Child("type"), "has no effect: Jaeger samples an operation only by probability")
 	}

@@ -80,7 +80,7 @@ func (a *admission) admitProvisioning() {
 	}
 	a.admitCluster()
 	cluster := a.settings.Cluster
-	_, ca, cert, key := a.settings.Names.ClientCertificate(cluster)
+	client := a.settings.Names.ClientCertificate(cluster)
 	for i := range a.settings.Processes {
 		process := &a.settings.Processes[i]
 		for _, prefix := range []string{"es.", "es-archive."} {
@@ -88,9 +88,9 @@ func (a *admission) admitProvisioning() {
 				continue
 			}
 			process.Written.Default(prefix+"server-urls", fmt.Sprintf("https://%s.%s.svc.cluster.local:9200", cluster.Name, a.settings.Names.Namespace))
-			process.Written.Default(prefix+"tls.ca", settings.ClusterCertDir+"/"+ca)
-			process.Written.Default(prefix+"tls.cert", settings.ClusterCertDir+"/"+cert)
-			process.Written.Default(prefix+"tls.key", settings.ClusterCertDir+"/"+key)
+			process.Written.Default(prefix+"tls.ca", settings.ClusterCertDir+"/"+client.CA)
+			process.Written.Default(prefix+"tls.cert", settings.ClusterCertDir+"/"+client.Cert)
+			process.Written.Default(prefix+"tls.key", settings.ClusterCertDir+"/"+client.Key)
 			process.Written.Default(prefix+"timeout", "15s")
 			process.Written.Default(prefix+"num-shards", strconv.Itoa(int(cluster.NodeCount)))
 			process.Written.Default(prefix+"num-replicas", strconv.Itoa(int(replicaShards(cluster))))

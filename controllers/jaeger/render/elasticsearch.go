@@ -53,7 +53,7 @@ func (r *renderer) certificates() []plan.Object {
 	if !r.IssuesCertificates() {
 		return nil
 	}
-	client, _, _, _ := r.Names.ClientCertificate(r.Cluster)
+	client := r.Names.ClientCertificate(r.Cluster).Secret
 	return []plan.Object{r.certificateSecret(CASecretName(r.Names)), r.certificateSecret(r.Cluster.Name), r.certificateSecret(client)}
 }
 
@@ -63,7 +63,7 @@ func (r *renderer) certificateSecret(name string) plan.Object {
 }
 
 func (r *renderer) mountClusterCertificate(pod *pod) {
-	name, _, _, _ := r.Names.ClientCertificate(r.Cluster)
+	name := r.Names.ClientCertificate(r.Cluster).Secret
 	pod.mount("elasticsearch", settings.ClusterCertDir, secretSource(name))
 }
 
@@ -76,7 +76,7 @@ func (r *renderer) cluster() []plan.Object {
 	// The Elasticsearch operator copies these labels to its own objects, which jaeger-operator would then delete.
 	delete(meta.Labels, settings.ManagedByLabel)
 	if ptr.Deref(cluster.UseCertManagement, false) {
-		client, _, _, _ := r.Names.ClientCertificate(cluster)
+		client := r.Names.ClientCertificate(cluster).Secret
 		meta.Annotations = map[string]string{
 			"logging.openshift.io/elasticsearch-cert-management": "true",
 			"logging.openshift.io/elasticsearch-cert." + client:  "user.jaeger",

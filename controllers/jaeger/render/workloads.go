@@ -51,9 +51,8 @@ func (r *renderer) workloads() ([]plan.Object, error) {
 // rollout rolls wherever two pods can run side by side, so that no span is refused meanwhile.
 func (r *renderer) rollout(process *settings.Process) appsv1.DeploymentStrategy {
 	given := ptr.Deref(process.Rollout, appsv1.DeploymentStrategy{})
-	local := r.Backend() == options.Memory || r.Backend() == options.Badger
 	claims := slices.ContainsFunc(process.Pod.Volumes, func(volume corev1.Volume) bool { return volume.PersistentVolumeClaim != nil })
-	if given.Type == appsv1.RecreateDeploymentStrategyType || process.Rollout == nil && (local || claims) {
+	if given.Type == appsv1.RecreateDeploymentStrategyType || process.Rollout == nil && (r.LocalStorage() || claims) {
 		return appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}
 	}
 	quarter := intstr.FromString("25%")

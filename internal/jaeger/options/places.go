@@ -106,6 +106,11 @@ func (s Shape) Backend() Family {
 	return Memory
 }
 
+// LocalStorage reports whether traces are kept inside the pod.
+func (s Shape) LocalStorage() bool {
+	return s.Backend() == Memory || s.Backend() == Badger
+}
+
 // Runs reports whether the shape has a use for a place.
 func (s Shape) Runs(place Place) bool {
 	switch place {

@@ -54,13 +54,17 @@ func (n Names) Collectors() string {
 	return n.Service("-collector-headless") + "." + n.Namespace + ".svc"
 }
 
-// ClientCertificate names the Secret with Jaeger's certificate for a provisioned
-// Elasticsearch, and its keys for the CA, the certificate and the private key.
-func (n Names) ClientCertificate(cluster *jaegerv1.ElasticsearchSpec) (secret, ca, cert, key string) {
+// Certificate names a Secret, and its keys for the CA, the certificate and the private key.
+type Certificate struct {
+	Secret, CA, Cert, Key string
+}
+
+// ClientCertificate is Jaeger's certificate for a provisioned Elasticsearch.
+func (n Names) ClientCertificate(cluster *jaegerv1.ElasticsearchSpec) Certificate {
 	if isTrue(cluster.UseCertManagement) {
-		return "jaeger-" + cluster.Name, "ca-bundle.crt", "tls.crt", "tls.key"
+		return Certificate{Secret: "jaeger-" + cluster.Name, CA: "ca-bundle.crt", Cert: "tls.crt", Key: "tls.key"}
 	}
-	return n.Name + "-jaeger-" + cluster.Name, "ca", "cert", "key"
+	return Certificate{Secret: n.Name + "-jaeger-" + cluster.Name, CA: "ca", Cert: "cert", Key: "key"}
 }
 
 // DNSLabel replaces the dots of an object's name.

@@ -78,7 +78,7 @@ func (s *Settings) Needs(process *Process) []Need {
 		needs = append(needs, NeedsOf(&s.Proxy.Container)...)
 	}
 	if s.Cluster != nil && !s.IssuesCertificates() && s.Stores(process) {
-		name, _, _, _ := s.Names.ClientCertificate(s.Cluster)
+		name := s.Names.ClientCertificate(s.Cluster).Secret
 		needs = append(needs, Need{Source: Source{Secret: true, Name: name}, Mounted: true})
 	}
 	return needs
