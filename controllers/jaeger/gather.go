@@ -2,8 +2,6 @@ package jaeger
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/base64"
 	"fmt"
 	"os"
 
@@ -29,9 +27,6 @@ const (
 	reasonInvalidVariables  = "InvalidVariables"
 	reasonInvalidCA         = "InvalidCA"
 )
-
-// cookieBytes encode to the 32 characters that the OAuth proxy takes as an AES key.
-const cookieBytes = 24
 
 type gatherer struct {
 	world   engine.World
@@ -150,34 +145,6 @@ func (g *gatherer) read(ctx context.Context, source settings.Source) error {
 	}
 	// The UID is a salt: the digest reaches an annotation that more people can read than the Secret.
 	g.sources[source], g.facts.Digests[source] = data, podspec.Hash(secret.UID, data)
-	return nil
-}
-
-// stored loads one of the Secrets that Usher makes once, and reports whether it exists.
-func (g *gatherer) stored(ctx context.Context, name string) (bool, error) {
-	var secret corev1.Secret
-	err := g.world.Get(ctx, secretKind, g.key(name), &secret)
-	if apierrors.IsNotFound(err) {
-		return false, nil
-	}
-	if err != nil {
-		return false, fmt.Errorf("reading Secret %q: %w", name, err)
-	}
-	g.facts.Generated[name] = secret.Data
-	return true, nil
-}
-
-func (g *gatherer) cookieSecret(ctx context.Context) error {
-	if g.facts.Settings.Proxy == nil {
-		return nil
-	}
-	name := render.CookieSecretName(g.facts.Settings.Names)
-	if exists, err := g.stored(ctx, name); exists || err != nil {
-		return err
-	}
-	random := make([]byte, cookieBytes)
-	_, _ = rand.Read(random) // it never fails
-	g.facts.Generated[name] = map[string][]byte{render.CookieKey: base64.URLEncoding.AppendEncode(nil, random)}
 	return nil
 }
 

@@ -2,15 +2,12 @@ package podspec
 
 import (
 	"path"
-	"reflect"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/usher-operator/usher/internal/suggest"
 )
 
 // ValidateVolumes checks the names of volumes and the content of the common sources.
@@ -30,17 +27,6 @@ func ValidateVolumes(volumes []corev1.Volume, path *field.Path) field.ErrorList 
 		errs = append(errs, validateSource(volume.VolumeSource, at)...)
 	}
 	return errs
-}
-
-// setFields counts the members of a union type that are set.
-func setFields(union any) int {
-	total := 0
-	for _, member := range reflect.ValueOf(union).Fields() {
-		if !member.IsZero() {
-			total++
-		}
-	}
-	return total
 }
 
 func validateSource(source corev1.VolumeSource, at *field.Path) field.ErrorList {
@@ -166,57 +152,4 @@ func noBacksteps(name string, at *field.Path) field.ErrorList {
 		return field.ErrorList{field.Invalid(at, name, "must not contain ..")}
 	}
 	return nil
-}
-
-// ValidateMounts checks a container's mounts against the volumes of its pod.
-func ValidateMounts(mounts []corev1.VolumeMount, volumes []corev1.Volume, list *field.Path) field.ErrorList {
-	if len(mounts) == 0 {
-		return nil
-	}
-	var errs field.ErrorList
-	defined, taken := map[string]bool{}, map[string]bool{}
-	for _, volume := range volumes {
-		defined[volume.Name] = true
-	}
-	for i, mount := range mounts {
-		at := list.Index(i)
-		if !defined[mount.Name] {
-			errs = append(errs, field.Invalid(at.Child("name"), mount.Name, "no volume has this name: "+volumeAdvice(mount.Name, volumes)))
-		}
-		if taken[path.Clean(mount.MountPath)] {
-			errs = append(errs, field.Duplicate(at.Child("mountPath"), mount.MountPath))
-		}
-		taken[path.Clean(mount.MountPath)] = true
-		errs = append(errs, validateMount(mount, at)...)
-	}
-	return errs
-}
-
-func validateMount(mount corev1.VolumeMount, at *field.Path) field.ErrorList {
-	errs := slices.Concat(required(mount.MountPath, at.Child("mountPath")), relative(mount.SubPath, at.Child("subPath")), relative(mount.SubPathExpr, at.Child("subPathExpr")))
-	if mount.SubPath != "" && mount.SubPathExpr != "" {
-		errs = append(errs, field.Forbidden(at.Child("subPathExpr"), "excludes subPath: remove one"))
-	}
-	if mode := mount.MountPropagation; mode != nil {
-		errs = append(errs, oneOf(*mode, at.Child("mountPropagation"), corev1.MountPropagationNone, corev1.MountPropagationHostToContainer)...)
-	}
-	if mode := mount.RecursiveReadOnly; mode != nil {
-		errs = append(errs, oneOf(*mode, at.Child("recursiveReadOnly"), corev1.RecursiveReadOnlyDisabled, corev1.RecursiveReadOnlyIfPossible, corev1.RecursiveReadOnlyEnabled)...)
-		if *mode != corev1.RecursiveReadOnlyDisabled && !mount.ReadOnly {
-			errs = append(errs, field.Forbidden(at.Child("recursiveReadOnly"), "needs readOnly: true"))
-		}
-	}
-	return errs
-}
-
-func volumeAdvice(name string, volumes []corev1.Volume) string {
-	const mostListed = 20
-	if len(volumes) == 0 || len(volumes) > mostListed {
-		return "add it to volumes"
-	}
-	names := make([]string, len(volumes))
-	for i, volume := range volumes {
-		names[i] = volume.Name
-	}
-	return suggest.OneOf(name, names) + ", or add it to volumes"
 }

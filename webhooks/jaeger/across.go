@@ -7,7 +7,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
-	"github.com/usher-operator/usher/internal/jaeger/config"
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/webhooks"
@@ -29,21 +28,6 @@ func checkAcrossProcesses(spec *jaegerv1.JaegerSpec, s *settings.Settings, repor
 	}
 	if s.DaemonSet && receiver.TLS("collector.otlp.grpc.") && len(spec.Agent.Config.Raw) <= len("{}") {
 		report.Warn(specPath.Child("agent", "config"), "the collectors' OTLP port has TLS, and the agents trust only public CAs: set exporters.otlp.tls here")
-	}
-}
-
-func checkTopic(producer, consumer options.Set, report *webhooks.Report) {
-	written, read := producer["kafka.producer.topic"], consumer["kafka.consumer.topic"]
-	if cmp.Or(written.Text, config.DefaultTopic) != cmp.Or(read.Text, config.DefaultTopic) {
-		report.Warn(cmp.Or(read.Path, written.Path), "the collector writes to another topic than the ingester reads, so no span is stored unless something copies them across")
-		return
-	}
-	written, read = producer["kafka.producer.encoding"], consumer["kafka.consumer.encoding"]
-	if cmp.Or(written.Text, config.DefaultEncoding) != cmp.Or(read.Text, config.DefaultEncoding) {
-		if read.Option == nil {
-			read = written
-		}
-		refuse(report, read, "the ingester could not read what the collector writes: give kafka.producer.encoding and kafka.consumer.encoding the same value")
 	}
 }
 

@@ -1,8 +1,6 @@
 package jaeger
 
 import (
-	"strings"
-
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/usher-operator/usher/internal/jaeger/config"
@@ -140,56 +138,5 @@ func (r *resolver) checkCassandra() {
 	}
 	if r.set.Text("cassandra.consistency") == "ANY" && r.process.Queries() {
 		r.refuse(r.set["cassandra.consistency"], "Cassandra cannot read at this level: use LOCAL_ONE, or set it in spec.collector.options only")
-	}
-}
-
-// kafkaPrefix is empty for a process that does not use Kafka.
-func (r *resolver) kafkaPrefix() string {
-	switch {
-	case r.settings.Reads(r.process.Place, options.Producer):
-		return "kafka.producer."
-	case r.settings.Reads(r.process.Place, options.Consumer):
-		return "kafka.consumer."
-	}
-	return ""
-}
-
-func (r *resolver) checkKafka() {
-	prefix := r.kafkaPrefix()
-	if prefix == "" {
-		return
-	}
-	path := r.process.Place.Path().Child("options")
-	if brokers := prefix + "brokers"; r.unnamed(brokers) {
-		r.Required(path.Child(brokers), "Usher does not provision Kafka: name its brokers, as in kafka.bus.svc:9092, or write $(VARIABLE) to take them from the Secret")
-	}
-	method := r.set.Text(prefix + "authentication")
-	needs := map[string][]string{"plaintext": {"username", "password"}, "kerberos": {"realm", "username"}}[method]
-	if method == "kerberos" && !r.set.Bool(prefix+"kerberos.use-keytab") {
-		needs = append(needs, "password")
-	}
-	for _, name := range needs {
-		if option, _ := options.Lookup(prefix + method + "." + name); r.missing(option.Name) {
-			r.Required(path.Child(option.Name), "authentication %s needs it: set it, or put %s in the Secret that kafkaSecretName names", method, option.Variable())
-		}
-	}
-	for _, other := range []string{"plaintext", "kerberos"} {
-		if other != method && (method != "" || !r.env.Open) {
-			r.drop(func(option *options.Option) bool { return strings.HasPrefix(option.Name, prefix+other+".") }, prefix+"authentication is not "+other)
-		}
-	}
-	if level, set := r.set["kafka.producer.compression-level"]; set {
-		r.checkCompression(level)
-	}
-}
-
-func (r *resolver) checkCompression(level options.Value) {
-	const bestGzip = 9
-	number := r.set.Int(level.Option.Name)
-	switch codec := r.set.Text("kafka.producer.compression"); {
-	case codec == "gzip" && number > bestGzip:
-		r.refuse(level, "gzip has the levels 1 to %d", bestGzip)
-	case codec != "gzip" && codec != "zstd" && number > 0:
-		r.Warn(level.Path, "has no effect unless kafka.producer.compression is gzip or zstd")
 	}
 }

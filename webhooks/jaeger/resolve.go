@@ -15,9 +15,6 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// maxEnvironment is Linux's usual limit on the variables of a process.
-const maxEnvironment = 2 << 20
-
 // resolver settles the options of one process.
 type resolver struct {
 	*webhooks.Report
@@ -75,52 +72,6 @@ func (r *resolver) resolve(sources settings.Sources) {
 	if r.settings.Stores(r.process) {
 		r.checkStorage()
 	}
-}
-
-// environment works out a container's variables in the kubelet's order.
-func (r *resolver) environment(sources settings.Sources) options.Environment {
-	env := options.Environment{Variables: map[string]options.Variable{}}
-	for _, from := range r.process.Pod.EnvFrom {
-		source, _ := settings.SourceOf(from)
-		data, known := sources[source]
-		env.Open = env.Open || !known
-		path := r.sourcePath(source)
-		for key, value := range data {
-			env.Variables[from.Prefix+key] = options.Variable{Value: value, Sensitive: source.Secret, Path: path}
-		}
-	}
-	own := r.process.Place.Component(r.spec).Env
-	firstOwn, size := len(r.process.Pod.Env)-len(own), 0
-	for i, given := range r.process.Pod.Env {
-		source, key, _ := settings.KeyOf(given)
-		data, known := sources[source]
-		value, present := data[key]
-		variable := options.Variable{Value: value, Sensitive: source.Secret, Unknown: !known}
-		if given.ValueFrom == nil {
-			variable = env.Expand(given.Value)
-		} else if known && !present {
-			continue // an optional key
-		}
-		if variable.Path = specPath.Child("env").Key(given.Name); i >= firstOwn {
-			variable.Path = r.process.Place.Path().Child("env").Key(given.Name)
-		}
-		if size += len(variable.Value); len(variable.Value) > options.MaxVariable || size > maxEnvironment {
-			r.Invalid(variable.Path, webhooks.Hidden, "no process starts with a variable above 128 KiB, or with 2 MiB of them: make it shorter")
-			break
-		}
-		env.Variables[given.Name] = variable
-	}
-	return env
-}
-
-func (r *resolver) sourcePath(source settings.Source) *field.Path {
-	switch {
-	case source.Secret && source.Name == r.spec.Storage.SecretName:
-		return storagePath.Child("secretName")
-	case source.Secret && (source.Name == r.spec.Collector.KafkaSecretName || source.Name == r.spec.Ingester.KafkaSecretName):
-		return r.process.Place.Path().Child("kafkaSecretName")
-	}
-	return r.process.Place.Path().Child("envFrom")
 }
 
 func (r *resolver) resolveSampling() {
@@ -191,46 +142,6 @@ func (r *resolver) assumeCredentials() {
 			r.set.Assume(prefix + "password")
 		}
 	}
-}
-
-// resolveArchive gives the archive what it inherited in Jaeger 1.65, and the primary's address if it has none.
-func (r *resolver) resolveArchive() {
-	primary, archive := config.Prefixes(r.settings.Backend())
-	if archive == "" {
-		return
-	}
-	if !r.process.Queries() || !r.set.Bool(archive+"enabled") {
-		why := archive + "enabled is not true"
-		if !r.process.Queries() || r.set.Has(archive+"enabled") || r.env.Open {
-			why = ""
-		}
-		r.drop(func(option *options.Option) bool { return option.Block == options.Archive }, why)
-		return
-	}
-	address := addressOption(r.settings.Backend())
-	inherited := inheritedByArchive(r.settings.Backend())
-	if !r.set.Has(archive+address) && r.settings.Backend() != options.GRPC {
-		r.Warn(r.set[archive+"enabled"].Path, "%s is not set, so the archive is kept in the primary's cluster", archive+address)
-		inherited = append(inherited, address, "username", "password", "password-file", "token-file", "api-key-file",
-			"tls.enabled", "tls.ca", "tls.cert", "tls.key", "tls.server-name", "tls.skip-host-verify", "tls.verify-host")
-	}
-	ownPassword := len(r.set.Under(archive+"password")) > 0
-	for _, name := range inherited {
-		if _, known := options.Lookup(primary + name); known && (!ownPassword || !strings.HasPrefix(name, "password")) {
-			r.set.Inherit(archive+name, primary+name)
-		}
-	}
-}
-
-func inheritedByArchive(backend options.Family) []string {
-	switch backend {
-	case options.Elasticsearch:
-		return strings.Fields(`username password index-prefix sniffer sniffer-tls-enabled remote-read-clusters
-			tags-as-fields.all tags-as-fields.include tags-as-fields.config-file tags-as-fields.dot-replacement`)
-	case options.Cassandra:
-		return strings.Fields("keyspace port connections-per-host max-retry-attempts timeout reconnect-interval proto-version socket-keep-alive")
-	}
-	return nil
 }
 
 func addressOption(backend options.Family) string {

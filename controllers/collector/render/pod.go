@@ -3,14 +3,12 @@ package render
 import (
 	"fmt"
 	"path"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
 	"github.com/usher-operator/usher/internal/podspec"
 	admission "github.com/usher-operator/usher/webhooks/collector"
 )
@@ -65,20 +63,4 @@ func (c collector) template(r role, settings corev1beta1.PodSettings, pod corev1
 
 func port(name string, number int32) corev1.ContainerPort {
 	return corev1.ContainerPort{Name: name, ContainerPort: number, Protocol: corev1.ProtocolTCP}
-}
-
-// baseConfig is a configuration without pipelines, for a tier's main container.
-func (c collector) baseConfig() otel.Config {
-	return otel.Config{
-		Extensions: []otel.Component{otel.HealthCheck{Endpoint: listenOn(healthPort)}},
-		Telemetry:  otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.ServeOwnMetrics(anyHost, metricsPort)},
-	}
-}
-
-func memoryLimiter(memory admission.Memory) otel.MemoryLimiter {
-	interval := time.Duration(memory.CheckSeconds) * time.Second
-	if memory.LimitPercent > 0 {
-		return otel.MemoryLimiter{CheckInterval: interval, LimitPercent: memory.LimitPercent, SpikePercent: memory.SpikePercent}
-	}
-	return otel.MemoryLimiter{CheckInterval: interval, LimitMiB: memory.LimitMiB, SpikeMiB: memory.SpikeMiB}
 }

@@ -1,25 +1,13 @@
 package render
 
 import (
-	"cmp"
-	"fmt"
-	"strconv"
-	"strings"
-	"time"
-
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	batchv1ac "k8s.io/client-go/applyconfigurations/batch/v1"
 
 	"github.com/usher-operator/usher/controllers/engine/plan"
-	"github.com/usher-operator/usher/internal/jaeger/config"
-	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
-	"github.com/usher-operator/usher/internal/podspec"
 )
-
-// initRetries keeps the init Job trying for days, so that storage may come up long after the Jaeger.
-const initRetries = 1000
 
 func (r *renderer) cronJobs() []plan.Object {
 	var objects []plan.Object
@@ -92,125 +80,4 @@ func (r *renderer) passLogin(pod jobPod, variablePrefix, optionPrefix string) {
 			addEnv(&pod.main, corev1.EnvVar{Name: variablePrefix + "PASSWORD", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}})
 		}
 	}
-}
-
-func firstURL(urls string) string {
-	first, _, _ := strings.Cut(urls, ",")
-	return strings.TrimSuffix(first, "/")
-}
-
-// indexToolPod connects the cleaner or the rollover tool as the writer is connected.
-func (r *renderer) indexToolPod(name, component string, job *settings.Job, restart corev1.RestartPolicy, action string) jobPod {
-	pod, set := r.newJobPod(name, component, job, restart), r.Writer().Options
-	switch urls := set["es.server-urls"]; {
-	case urls.Pending():
-		pod.main.Args = []string{action, firstURL(urls.Text)}
-	case urls.Sensitive:
-		r.pass(pod, "USHER_ES_URL", "es.server-urls", firstURL)
-		pod.main.Args = []string{action, "$(USHER_ES_URL)"}
-	default:
-		pod.main.Args = []string{action, literal(firstURL(urls.Text))}
-	}
-	r.pass(pod, "INDEX_PREFIX", "es.index-prefix", config.IndexPrefix)
-	r.passLogin(pod, "ES_", "es.")
-	if r.Cluster != nil {
-		r.mountClusterCertificate(pod.pod)
-	}
-	r.mountCABundles(pod.pod, &pod.main)
-	if set.TLS("es.") {
-		pod.setEnv("ES_TLS_ENABLED", "true")
-		for _, value := range set.Under("es.tls.") {
-			r.pass(pod, value.Option.Variable(), value.Option.Name)
-			if value.Option.Type == options.File {
-				r.borrowMount(pod, value.Text)
-			}
-		}
-	}
-	return pod
-}
-
-// borrowMount gives a job a file that only the writer's own volumes provide.
-func (r *renderer) borrowMount(pod jobPod, file string) {
-	own := pod.job.Common
-	own.VolumeMounts = pod.main.VolumeMounts
-	_, has := settings.MountOf(&own, file)
-	if mounted, found := settings.MountOf(&r.Writer().Pod, file); found && !has {
-		name := fmt.Sprintf("%sfile-%d", settings.VolumePrefix, len(pod.Spec.Volumes))
-		mounted.Volume.Name, mounted.Mount.Name = name, name
-		pod.addVolumes(mounted.Volume)
-		pod.main.VolumeMounts = append(pod.main.VolumeMounts, mounted.Mount)
-	}
-}
-
-func (r *renderer) cleaner() plan.Object {
-	pod := r.indexToolPod(r.Names.CronJob("-es-index-cleaner"), "cronjob-es-index-cleaner", &r.Cleaner.Job, corev1.RestartPolicyNever, strconv.Itoa(r.Cleaner.Days))
-	r.pass(pod, "INDEX_DATE_SEPARATOR", "es.index-date-separator")
-	if separator, set := r.Writer().Options["es.index-date-separator"]; set && separator.Text == "" {
-		// The tool takes an empty variable for an absent one.
-		pod.main.Args = append(pod.main.Args, "--index-date-separator=")
-	}
-	if r.Cleaner.Aliases {
-		pod.setEnv("ROLLOVER", "true")
-	}
-	return r.cronJob(pod)
-}
-
-func (r *renderer) rolloverPod(name, component, action string) jobPod {
-	pod := r.indexToolPod(name, component, &r.Rollover.Job, corev1.RestartPolicyOnFailure, action)
-	if r.skipsDependencies() {
-		pod.setEnv("SKIP_DEPENDENCIES", "true")
-	}
-	return pod
-}
-
-// skipsDependencies is the default on OpenShift, as it was with jaeger-operator.
-func (r *renderer) skipsDependencies() bool {
-	set := r.Writer().Options
-	return set.Bool("skip-dependencies") || r.OpenShift && !set.Has("skip-dependencies")
-}
-
-// rolloverInit must finish before a span is written, or Elasticsearch makes an index with the write alias's name.
-func (r *renderer) rolloverInit() []plan.Object {
-	if r.Rollover == nil {
-		return nil
-	}
-	pod := r.rolloverPod(r.Names.Job("-es-rollover-create-mapping"), "job-es-rollover-create-mapping", "init")
-	r.pass(pod, "SHARDS", "es.num-shards")
-	r.pass(pod, "REPLICAS", "es.num-replicas")
-	for _, index := range []string{"span", "service", "dependencies"} {
-		r.pass(pod, "PRIORITY_"+strings.ToUpper(index)+"_TEMPLATE", "es.prioirity-"+index+"-template")
-	}
-	spec, set := pod.jobSpec(), r.Writer().Options
-	spec.BackoffLimit = cmp.Or(spec.BackoffLimit, new(int32(initRetries)))
-	// A short TTL could remove the Job before Usher has seen it finish, and it would run again.
-	spec.TTLSecondsAfterFinished = nil
-	return []plan.Object{{
-		Manifest: batchv1ac.Job(pod.name, r.Names.Namespace).WithLabels(pod.Labels).WithSpec(spec),
-		RunOnce:  true,
-		Task:     podspec.Hash(set["es.server-urls"].Text, set["es.index-prefix"].Text, r.skipsDependencies()),
-		Hint:     "it creates the aliases in " + r.storageAddress(),
-	}}
-}
-
-func (r *renderer) rollover() plan.Object {
-	pod := r.rolloverPod(r.Names.CronJob("-es-rollover"), "cronjob-es-rollover", "rollover")
-	pod.setEnv("CONDITIONS", literal(r.Rollover.Conditions))
-	return r.cronJob(pod)
-}
-
-func (r *renderer) lookback() plan.Object {
-	pod := r.rolloverPod(r.Names.CronJob("-es-lookback"), "cronjob-es-lookback", "lookback")
-	if ttl := r.Rollover.ReadTTL; ttl > 0 {
-		// Never days: the tool counts those back from the next midnight, which hides more.
-		unit, length := "seconds", time.Second
-		switch {
-		case ttl%time.Hour == 0:
-			unit, length = "hours", time.Hour
-		case ttl%time.Minute == 0:
-			unit, length = "minutes", time.Minute
-		}
-		pod.setEnv("UNIT", unit)
-		pod.setEnv("UNIT_COUNT", strconv.FormatInt(int64((ttl-1)/length+1), 10))
-	}
-	return r.cronJob(pod)
 }

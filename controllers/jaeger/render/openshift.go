@@ -1,43 +1,18 @@
 package render
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
-	rbacv1ac "k8s.io/client-go/applyconfigurations/rbac/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/usher-operator/usher/controllers/engine/plan"
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
-const (
-	// CookieKey is the key of the Secret that CookieSecretName names.
-	CookieKey = "cookie-secret"
-
-	proxyCertDir   = settings.OwnDirectory + "/proxy-cert"
-	proxyCookieDir = settings.OwnDirectory + "/proxy-cookie"
-)
-
-// CookieSecretName names the Secret with which the OAuth proxy signs its cookies.
-func CookieSecretName(names settings.Names) string {
-	return names.Plain("-ui-oauth-proxy-cookie")
-}
-
 func (r *renderer) collectorCertificate() string {
 	return r.Names.Service(headlessService) + "-tls"
-}
-
-func (r *renderer) proxyCertificate() string {
-	return settings.DNSLabel(r.Names.Name) + "-ui-oauth-proxy-tls"
 }
 
 // caBundles are filled by OpenShift. jaeger-operator's have the same names and no owner.
@@ -74,84 +49,4 @@ func (r *renderer) addOpenShiftFiles(pod *pod, process *settings.Process) {
 	if r.OpenShift && process.Receives() && slices.ContainsFunc(process.Options.Sorted(), serving) {
 		pod.mount("serving-cert", settings.ServingCertDir, secretSource(r.collectorCertificate()))
 	}
-}
-
-func (r *renderer) proxyAccount() string {
-	return cmp.Or(r.Querier().Pod.ServiceAccount, r.Names.Plain("-ui-proxy"))
-}
-
-func (r *renderer) proxySupport() []plan.Object {
-	if r.Proxy == nil {
-		return nil
-	}
-	account, namespace, cookie := r.proxyAccount(), r.Names.Namespace, CookieSecretName(r.Names)
-	objects := []plan.Object{{
-		CreateOnce: true,
-		Manifest:   corev1ac.Secret(cookie, namespace).WithLabels(r.labels(cookie, "oauth-proxy-cookie")).WithData(r.facts.Generated[cookie]),
-	}}
-	if r.Querier().Pod.ServiceAccount == "" {
-		redirect := fmt.Sprintf(`{"kind":"OAuthRedirectReference","apiVersion":"v1","reference":{"kind":"Route","name":%q}}`, r.Names.Route())
-		objects = append(objects, plan.Object{Manifest: corev1ac.ServiceAccount(account, namespace).
-			WithLabels(r.labels(account, "service-account-oauth-proxy")).
-			WithAnnotations(map[string]string{"serviceaccounts.openshift.io/oauth-redirectreference.primary": redirect})})
-	}
-	if r.spec.Ingress.OpenShift.DelegateURLs != "" {
-		name := namespace + "-" + r.Names.Name + "-oauth-proxy-auth-delegator"
-		objects = append(objects, plan.Object{Manifest: rbacv1ac.ClusterRoleBinding(name).
-			WithLabels(r.labels(name, "service-account")).
-			WithRoleRef(rbacv1ac.RoleRef().WithAPIGroup(rbacv1.GroupName).WithKind("ClusterRole").WithName("system:auth-delegator")).
-			WithSubjects(rbacv1ac.Subject().WithKind(rbacv1.ServiceAccountKind).WithNamespace(namespace).WithName(account))})
-	}
-	return objects
-}
-
-func (r *renderer) addProxy(pod *pod, process *settings.Process) {
-	container := r.newContainer("oauth-proxy", r.Proxy.Image, &r.Proxy.Container)
-	container.Args = r.proxyArgs(process)
-	container.Ports = []corev1.ContainerPort{{Name: "public", ContainerPort: settings.ProxyPort, Protocol: corev1.ProtocolTCP}}
-	container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(settings.ProxyPort)}}, PeriodSeconds: 5}
-	pod.addVolumes(r.Proxy.Container.Volumes...)
-	pod.mountIn(&container, "proxy-cert", proxyCertDir, secretSource(r.proxyCertificate()))
-	pod.mountIn(&container, "proxy-cookie", proxyCookieDir, secretSource(CookieSecretName(r.Names)))
-	r.mountCABundles(pod, &container)
-	pod.Spec.ServiceAccountName = r.proxyAccount()
-	pod.Spec.Containers = append(pod.Spec.Containers, container)
-}
-
-// proxyArgs lets a flag in spec.ingress.options replace Usher's own.
-func (r *renderer) proxyArgs(process *settings.Process) []string {
-	given, scheme := &r.spec.Ingress.OpenShift, "http"
-	if process.Options.TLS("query.http.") {
-		scheme = "https"
-	}
-	ui, _ := process.Listener(settings.PortQueryHTTP)
-	flags := map[string][]string{
-		"provider":                  {"openshift"},
-		"https-address":             {fmt.Sprintf("0.0.0.0:%d", settings.ProxyPort)},
-		"upstream":                  {fmt.Sprintf("%s://localhost:%d", scheme, ui.Port)},
-		"tls-cert":                  {proxyCertDir + "/" + corev1.TLSCertKey},
-		"tls-key":                   {proxyCertDir + "/" + corev1.TLSPrivateKeyKey},
-		"openshift-service-account": {r.proxyAccount()},
-		"openshift-sar":             {strings.TrimSpace(ptr.Deref(given.SAR, fmt.Sprintf(`{"namespace": %q, "resource": "pods", "verb": "get"}`, r.Names.Namespace)))},
-		"openshift-delegate-urls":   {given.DelegateURLs},
-		"htpasswd-file":             {given.HtpasswdFile},
-		"upstream-timeout":          {given.Timeout},
-	}
-	if given.HtpasswdFile != "" {
-		flags["display-htpasswd-form"] = []string{"false"}
-	}
-	if r.Proxy.Flags["cookie-secret"] == nil {
-		flags["cookie-secret-file"] = []string{proxyCookieDir + "/" + CookieKey}
-	}
-	maps.Copy(flags, r.Proxy.Flags)
-
-	var args []string
-	for _, name := range slices.Sorted(maps.Keys(flags)) {
-		for _, value := range flags[name] {
-			if value != "" {
-				args = append(args, "--"+name+"="+value)
-			}
-		}
-	}
-	return args
 }

@@ -2,6 +2,12 @@ package jaeger
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/usher-operator/usher/controllers/engine/plan"
 	"github.com/usher-operator/usher/controllers/jaeger/render"
@@ -44,4 +50,35 @@ func (g *gatherer) certificates(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// cookieBytes encode to the 32 characters that the OAuth proxy takes as an AES key.
+const cookieBytes = 24
+
+func (g *gatherer) cookieSecret(ctx context.Context) error {
+	if g.facts.Settings.Proxy == nil {
+		return nil
+	}
+	name := render.CookieSecretName(g.facts.Settings.Names)
+	if exists, err := g.stored(ctx, name); exists || err != nil {
+		return err
+	}
+	random := make([]byte, cookieBytes)
+	_, _ = rand.Read(random) // it never fails
+	g.facts.Generated[name] = map[string][]byte{render.CookieKey: base64.URLEncoding.AppendEncode(nil, random)}
+	return nil
+}
+
+// stored loads one of the Secrets that Usher makes once, and reports whether it exists.
+func (g *gatherer) stored(ctx context.Context, name string) (bool, error) {
+	var secret corev1.Secret
+	err := g.world.Get(ctx, secretKind, g.key(name), &secret)
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	if err != nil {
+		return false, fmt.Errorf("reading Secret %q: %w", name, err)
+	}
+	g.facts.Generated[name] = secret.Data
+	return true, nil
 }

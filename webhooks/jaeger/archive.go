@@ -1,0 +1,48 @@
+package jaeger
+
+import (
+	"strings"
+
+	"github.com/usher-operator/usher/internal/jaeger/config"
+	"github.com/usher-operator/usher/internal/jaeger/options"
+)
+
+// resolveArchive gives the archive what it inherited in Jaeger 1.65, and the primary's address if it has none.
+func (r *resolver) resolveArchive() {
+	primary, archive := config.Prefixes(r.settings.Backend())
+	if archive == "" {
+		return
+	}
+	if !r.process.Queries() || !r.set.Bool(archive+"enabled") {
+		why := archive + "enabled is not true"
+		if !r.process.Queries() || r.set.Has(archive+"enabled") || r.env.Open {
+			why = ""
+		}
+		r.drop(func(option *options.Option) bool { return option.Block == options.Archive }, why)
+		return
+	}
+	address := addressOption(r.settings.Backend())
+	inherited := inheritedByArchive(r.settings.Backend())
+	if !r.set.Has(archive+address) && r.settings.Backend() != options.GRPC {
+		r.Warn(r.set[archive+"enabled"].Path, "%s is not set, so the archive is kept in the primary's cluster", archive+address)
+		inherited = append(inherited, address, "username", "password", "password-file", "token-file", "api-key-file",
+			"tls.enabled", "tls.ca", "tls.cert", "tls.key", "tls.server-name", "tls.skip-host-verify", "tls.verify-host")
+	}
+	ownPassword := len(r.set.Under(archive+"password")) > 0
+	for _, name := range inherited {
+		if _, known := options.Lookup(primary + name); known && (!ownPassword || !strings.HasPrefix(name, "password")) {
+			r.set.Inherit(archive+name, primary+name)
+		}
+	}
+}
+
+func inheritedByArchive(backend options.Family) []string {
+	switch backend {
+	case options.Elasticsearch:
+		return strings.Fields(`username password index-prefix sniffer sniffer-tls-enabled remote-read-clusters
+			tags-as-fields.all tags-as-fields.include tags-as-fields.config-file tags-as-fields.dot-replacement`)
+	case options.Cassandra:
+		return strings.Fields("keyspace port connections-per-host max-retry-attempts timeout reconnect-interval proto-version socket-keep-alive")
+	}
+	return nil
+}
