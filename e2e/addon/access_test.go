@@ -41,7 +41,7 @@ func TestWritingASpecTakesTheRightToImpersonateItsAccount(t *testing.T) {
 func TestEveryRequestAboutAnObjectIsMadeAsTheAccount(t *testing.T) {
 	t.Parallel()
 	s := newPowerlessSite(t)
-	s.grant("configmaps", rule("", "configmaps", "get", "create", "patch"))
+	s.Grant("configmaps", deployer, rule("", "configmaps", "get", "create", "patch"))
 	mark := env.Mark(t)
 	// Usher itself may create Events.
 	event := object("v1", "Event", "x", "involvedObject: {namespace: NS}")
@@ -54,7 +54,7 @@ func TestEveryRequestAboutAnObjectIsMadeAsTheAccount(t *testing.T) {
 
 	s.put("a", "")
 	s.Expect(s.trouble("a", "PruneFailed")).To(ContainSubstring("cannot delete"))
-	s.grant("delete", rule("", "configmaps", "delete"))
+	s.Grant("delete", deployer, rule("", "configmaps", "delete"))
 	s.WaitReady("addon", "a")
 	s.absent("configmap", "x")
 

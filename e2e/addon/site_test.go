@@ -57,16 +57,7 @@ func newPowerlessSite(t *testing.T) site {
 	return s
 }
 
-// grant gives the account rights in its namespace.
-func (s site) grant(name string, rules ...rbacv1.PolicyRule) {
-	s.t.Helper()
-	s.Create(&rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: rules})
-	s.Create(&rbacv1.RoleBinding{
-		ObjectMeta: metav1.ObjectMeta{Name: name},
-		RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: name},
-		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Name: "deployer"}},
-	})
-}
+var deployer = rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: "deployer"}
 
 func rule(group, resource string, verbs ...string) rbacv1.PolicyRule {
 	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}

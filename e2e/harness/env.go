@@ -114,7 +114,7 @@ func (e *Env) populate(ctx context.Context, options Options) (err error) {
 			return err
 		}
 	}
-	if e.Pods, err = pods.Start(ctx, e.Cluster, pods.DefaultImages()); err != nil {
+	if e.Pods, err = pods.Start(ctx, e.Cluster); err != nil {
 		return err
 	}
 	if !options.NoUsher {

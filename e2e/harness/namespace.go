@@ -46,7 +46,7 @@ func (e *Env) Namespace(t testing.TB, labels ...string) *Namespace {
 	n.must(e.CreateNamespace(t.Context(), n.Name, set))
 	t.Cleanup(func() {
 		if t.Failed() {
-			n.describe()
+			n.logDiagnostics()
 		}
 		e.Pods.Shutdown(n.Name)
 	})
@@ -91,15 +91,21 @@ func (n *Namespace) Create(obj client.Object) {
 	n.must(n.User.Client.Create(n.t.Context(), obj))
 }
 
+// Grant gives a subject rights in the namespace, through a new Role.
+func (n *Namespace) Grant(role string, subject rbacv1.Subject, rules ...rbacv1.PolicyRule) {
+	n.t.Helper()
+	n.Create(&rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: role}, Rules: rules})
+	n.Create(&rbacv1.RoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: role},
+		RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: role},
+		Subjects:   []rbacv1.Subject{subject},
+	})
+}
+
 // Tenant returns the namespace as seen by a new user who has only the given rights, and only here.
 func (n *Namespace) Tenant(name string, rules ...rbacv1.PolicyRule) *Namespace {
 	n.t.Helper()
-	n.Create(&rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: rules})
-	n.Create(&rbacv1.RoleBinding{
-		ObjectMeta: metav1.ObjectMeta{Name: name},
-		RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: name},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: name}},
-	})
+	n.Grant(name, rbacv1.Subject{Kind: rbacv1.UserKind, Name: name}, rules...)
 	user, err := n.env.As(name)
 	n.must(err)
 	return &Namespace{Name: n.Name, User: user, env: n.env, t: n.t}
@@ -148,7 +154,7 @@ func (n *Namespace) must(err error) {
 	}
 }
 
-func (n *Namespace) describe() {
+func (n *Namespace) logDiagnostics() {
 	// The test's own context has ended by now.
 	if output, err := n.env.Kubectl(context.Background(), "get", "events", "--field-selector=type=Warning", "--namespace="+n.Name); err == nil {
 		n.t.Log("Warning events:\n" + process.Tail(output.Stdout))

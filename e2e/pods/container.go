@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -30,15 +29,16 @@ const (
 type container struct {
 	corev1.Container
 	pod      *livePod
+	policy   corev1.RestartPolicy
 	update   func(corev1.ContainerStatus)
 	restarts int32
 }
 
-// supervise runs the container, again and again if so asked, and returns its last exit code.
-func (c *container) supervise(ctx context.Context, restartOnFailure, restartOnSuccess bool) int {
+// supervise runs the container, as often as its restart policy asks, and returns its last exit code.
+func (c *container) supervise(ctx context.Context) int {
 	for {
 		code, err := c.runOnce(ctx)
-		again := code == 0 && restartOnSuccess || code != 0 && restartOnFailure
+		again := c.policy == corev1.RestartPolicyAlways || c.policy == corev1.RestartPolicyOnFailure && code != 0
 		switch {
 		case err != nil:
 			c.set(waiting("CreateContainerError", err.Error()))
@@ -78,7 +78,7 @@ func (c *container) runOnce(ctx context.Context) (int, error) {
 		return killed, err
 	}
 	if cmd == nil {
-		if c.pod.Spec.RestartPolicy == corev1.RestartPolicyAlways && !c.isInit() {
+		if c.policy == corev1.RestartPolicyAlways {
 			c.set(running(true))
 			<-c.pod.stopping
 		}
@@ -93,10 +93,6 @@ func (c *container) runOnce(ctx context.Context) (int, error) {
 		return code, nil
 	}
 	return killed, nil
-}
-
-func (c *container) isInit() bool {
-	return slices.ContainsFunc(c.pod.Spec.InitContainers, func(init corev1.Container) bool { return init.Name == c.Name })
 }
 
 // command prepares the container's files and returns its command, or nil if it only pretends to run.
@@ -126,18 +122,6 @@ func (c *container) command(ctx context.Context) (*exec.Cmd, error) {
 		cmd.Env = append(cmd.Env, name+"="+text.apply(value))
 	}
 	return cmd, nil
-}
-
-func (r *Runner) program(ctx context.Context, image string) (string, error) {
-	repository, _, _ := strings.Cut(image, "@")
-	name, _, _ := strings.Cut(path.Base(repository), ":")
-	r.mu.Lock()
-	program := r.images[name]
-	r.mu.Unlock()
-	if program == nil {
-		return "", fmt.Errorf("no program stands for the image %s", image)
-	}
-	return program(ctx)
 }
 
 // watch reports readiness until the program ends. A container is ready only when its liveness probe

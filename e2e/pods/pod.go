@@ -58,9 +58,13 @@ func (r *Runner) launch(ctx context.Context, stored *corev1.Pod) error {
 
 // run returns when no container will run again.
 func (p *livePod) run(ctx context.Context) {
+	initPolicy := p.Spec.RestartPolicy
+	if initPolicy == corev1.RestartPolicyAlways {
+		initPolicy = corev1.RestartPolicyOnFailure
+	}
 	for _, spec := range p.Spec.InitContainers {
-		init := &container{Container: spec, pod: p, update: func(corev1.ContainerStatus) {}}
-		if code := init.supervise(ctx, p.Spec.RestartPolicy != corev1.RestartPolicyNever, false); code != 0 {
+		init := &container{Container: spec, pod: p, policy: initPolicy, update: func(corev1.ContainerStatus) {}}
+		if code := init.supervise(ctx); code != 0 {
 			for i := range p.states {
 				p.update(ctx, i, exited(code))
 			}
@@ -69,10 +73,8 @@ func (p *livePod) run(ctx context.Context) {
 	}
 	var containers sync.WaitGroup
 	for i, spec := range p.Spec.Containers {
-		c := &container{Container: spec, pod: p, update: func(state corev1.ContainerStatus) { p.update(ctx, i, state) }}
-		containers.Go(func() {
-			c.supervise(ctx, p.Spec.RestartPolicy != corev1.RestartPolicyNever, p.Spec.RestartPolicy == corev1.RestartPolicyAlways)
-		})
+		c := &container{Container: spec, pod: p, policy: p.Spec.RestartPolicy, update: func(state corev1.ContainerStatus) { p.update(ctx, i, state) }}
+		containers.Go(func() { c.supervise(ctx) })
 	}
 	containers.Wait()
 }

@@ -6,7 +6,6 @@ package pods
 
 import (
 	"context"
-	"maps"
 	"path/filepath"
 	"sync"
 
@@ -35,14 +34,9 @@ const (
 	Pretend Mode = iota
 	// Hold leaves a pod pending, until its mode changes.
 	Hold
-	// Fail makes a pod that should finish fail, and holds any other.
-	Fail
 	// Run starts a real program for each container.
 	Run
 )
-
-// Program returns the path of the program that stands for an image. An empty path pretends that the container runs.
-type Program func(ctx context.Context) (string, error)
 
 // Runner serves all pods of a cluster.
 type Runner struct {
@@ -61,9 +55,8 @@ type Runner struct {
 	started      map[types.UID]context.CancelFunc
 }
 
-// Start registers the Node and serves pods until Stop. Images are keyed by the last
-// part of their repository, so "jaeger" stands for "quay.io/jaegertracing/jaeger:2.12.0".
-func Start(ctx context.Context, c *cluster.Cluster, images map[string]Program) (*Runner, error) {
+// Start registers the Node and serves pods until Stop.
+func Start(ctx context.Context, c *cluster.Cluster) (*Runner, error) {
 	factory := informers.NewSharedInformerFactory(c.Clientset, 0)
 	podInformer, serviceInformer := factory.Core().V1().Pods(), factory.Core().V1().Services()
 	r := &Runner{
@@ -72,12 +65,11 @@ func Start(ctx context.Context, c *cluster.Cluster, images map[string]Program) (
 		queue:        workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[cache.ObjectName]()),
 		network:      newNetwork(c.Addresses, serviceInformer.Lister(), podInformer.Lister()),
 		nodeIP:       c.Addresses.Next(),
-		images:       map[string]Program{},
+		images:       defaultImages(),
 		modes:        map[string]func(*corev1.Pod) Mode{},
 		replacements: map[string][]string{},
 		started:      map[types.UID]context.CancelFunc{},
 	}
-	maps.Copy(r.images, images)
 	if err := c.Client.Create(ctx, r.node()); err != nil {
 		return nil, err
 	}
@@ -128,13 +120,6 @@ func (r *Runner) Shutdown(namespace string) {
 	for _, pod := range all {
 		r.halt(pod)
 	}
-}
-
-// SetImage maps one more image to a program.
-func (r *Runner) SetImage(name string, program Program) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.images[name] = program
 }
 
 // Replace adds a text substitution for the future pods of a namespace, for what a program cannot find outside a container.
@@ -211,8 +196,6 @@ func (r *Runner) sync(ctx context.Context, pod *corev1.Pod) error {
 		return r.report(ctx, pod, uniformStatus(pod, running(true)))
 	case mode == Pretend:
 		return r.report(ctx, pod, uniformStatus(pod, exited(0)))
-	case mode == Fail && finishes:
-		return r.report(ctx, pod, uniformStatus(pod, exited(1)))
 	}
 	return nil
 }

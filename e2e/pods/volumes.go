@@ -40,6 +40,7 @@ func (c *container) mountVolumes(ctx context.Context, text *substitution) error 
 			return fmt.Errorf("volume %s: %w", volume.Name, err)
 		}
 		dir := c.volumeDir(volume)
+		// A hostPath may be a file, on which MkdirAll fails.
 		if _, err := os.Stat(dir); err != nil {
 			if err := os.MkdirAll(dir, 0o700); err != nil {
 				return err
