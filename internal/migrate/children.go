@@ -1,0 +1,59 @@
+package migrate
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+var (
+	deploymentKind = appsv1.SchemeGroupVersion.WithKind("Deployment")
+	daemonSetKind  = appsv1.SchemeGroupVersion.WithKind("DaemonSet")
+	workloadKinds  = []schema.GroupVersionKind{deploymentKind, daemonSetKind}
+)
+
+// replacedKinds are those of the old children that a takeover updates or deletes.
+// It leaves Secrets and provisioned storage alone.
+var replacedKinds = []schema.GroupVersionKind{
+	deploymentKind,
+	daemonSetKind,
+	{Version: "v1", Kind: "Service"},
+	{Version: "v1", Kind: "ConfigMap"},
+	{Version: "v1", Kind: "ServiceAccount"},
+	{Group: "batch", Version: "v1", Kind: "CronJob"},
+	{Group: "batch", Version: "v1", Kind: "Job"},
+	{Group: "networking.k8s.io", Version: "v1", Kind: "Ingress"},
+	{Group: "autoscaling", Version: "v2", Kind: "HorizontalPodAutoscaler"},
+}
+
+func describe(obj *unstructured.Unstructured) string {
+	return obj.GetKind() + " " + obj.GetName()
+}
+
+// compareChildren notes what restarts and, if the old children are known, what goes and which jobs are new.
+func compareChildren(old, rendered []*unstructured.Unstructured, a *Assessment) {
+	among := func(objects []*unstructured.Unstructured, obj *unstructured.Unstructured) bool {
+		return slices.ContainsFunc(objects, func(other *unstructured.Unstructured) bool { return describe(other) == describe(obj) })
+	}
+	for _, child := range rendered {
+		added := len(old) > 0 && !among(old, child)
+		strategy, _, _ := unstructured.NestedString(child.Object, "spec", "strategy", "type")
+		switch kind := child.GetKind(); {
+		case added && (kind == "CronJob" || kind == "Deployment" || kind == "DaemonSet" || kind == "Ingress"):
+			a.Changes = append(a.Changes, note(describe(child), "is created: the old operator has not made it"))
+		case kind == "Deployment" && strategy == string(appsv1.RecreateDeploymentStrategyType):
+			a.Restarts = append(a.Restarts, note(describe(child), "with a short outage: the old pods stop before the new ones start"))
+		case kind == "Deployment":
+			a.Restarts = append(a.Restarts, note(describe(child), "rolls: the old pods serve until the new ones are ready"))
+		case kind == "DaemonSet":
+			a.Restarts = append(a.Restarts, note(describe(child), "node by node: spans sent to an agent while it restarts are lost"))
+		}
+	}
+	for _, child := range old {
+		if slices.Contains(replacedKinds, child.GroupVersionKind()) && !among(rendered, child) {
+			a.Changes = append(a.Changes, note(describe(child), "is deleted: Usher does not need it"))
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package migrate
+
+import (
+	"cmp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+)
+
+// injectedLabel, on a Deployment, names the Jaeger whose agent the old operator injected.
+const injectedLabel = "sidecar.jaegertracing.io/injected"
+
+// sidecars picks the workloads whose agent reports to this Jaeger. Their label does not give its namespace.
+func sidecars(jaeger *jaegerv1.Jaeger, injected []*unstructured.Unstructured) []Note {
+	var notes []Note
+	for _, workload := range injected {
+		if cmp.Or(reportsTo(workload), workload.GetNamespace(), jaeger.Namespace) == jaeger.Namespace {
+			notes = append(notes, note("Deployment "+cmp.Or(workload.GetNamespace(), jaeger.Namespace)+"/"+workload.GetName(),
+				"its v1 agent goes on sending spans, but gets no sampling strategies and no updates: "+
+					"send OTLP to the collector Service on port 4317 or use the agent DaemonSet, then remove the container jaeger-agent"))
+		}
+	}
+	return notes
+}
+
+// reportsTo returns the namespace in the address of a workload's agent, or nothing.
+func reportsTo(workload *unstructured.Unstructured) string {
+	containers, _, _ := unstructured.NestedSlice(workload.Object, "spec", "template", "spec", "containers")
+	for _, container := range containers {
+		fields, _ := container.(map[string]any)
+		args, _, _ := unstructured.NestedStringSlice(fields, "args")
+		for _, arg := range args {
+			if _, host, found := strings.Cut(arg, "-collector-headless."); found && strings.HasPrefix(arg, "--reporter.grpc.host-port=") {
+				host, _, _ = strings.Cut(host, ":")
+				namespace, _, _ := strings.Cut(host, ".")
+				return namespace
+			}
+		}
+	}
+	return ""
+}
