@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,6 +42,7 @@ Exit status: 0 nothing is in the way, 1 a Jaeger is blocked or did not become re
   usher migrate -n tracing main --old-webhooks fence --apply
   usher migrate -n tracing main --rollback
   usher migrate -f jaeger.yaml -o json`,
+		Args: f.checkUsage,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := f.run(cmd, args)
 			if errors.Is(err, migrate.ErrRefused) {
@@ -95,7 +97,7 @@ func (f *migrateFlags) checkUsage(cmd *cobra.Command, args []string) error {
 
 func (f *migrateFlags) run(cmd *cobra.Command, args []string) error {
 	asJSON, err := wantsJSON(f.output, "table")
-	if err := errors.Join(err, f.checkUsage(cmd, args)); err != nil {
+	if err != nil {
 		return err
 	}
 	show := func(report *migrate.Report) error {
@@ -112,6 +114,9 @@ func (f *migrateFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.editOldWebhooks(cmd.Context(), cluster); err != nil {
+		return err
+	}
 	if f.rollback {
 		return cluster.RollBack(cmd.Context(), types.NamespacedName{Namespace: namespace, Name: args[0]}, f.to)
 	}
@@ -124,9 +129,9 @@ func (f *migrateFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	// People read the report before the progress, and programs want the verdicts after it.
 	if asJSON {
-		err = errors.Join(f.handOver(cmd, cluster, report), show(report))
+		err = errors.Join(f.handOver(cmd.Context(), cluster, report), show(report))
 	} else if err = show(report); err == nil {
-		err = f.handOver(cmd, cluster, report)
+		err = f.handOver(cmd.Context(), cluster, report)
 	}
 	if err == nil && report.Blocked() {
 		return errInvalid
@@ -134,11 +139,21 @@ func (f *migrateFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (f *migrateFlags) handOver(cmd *cobra.Command, cluster *migrate.Cluster, report *migrate.Report) error {
+func (f *migrateFlags) editOldWebhooks(ctx context.Context, cluster *migrate.Cluster) error {
+	switch f.oldWebhooks {
+	case "fence":
+		return cluster.FenceOldWebhooks(ctx)
+	case "remove":
+		return cluster.RemoveOldWebhooks(ctx)
+	}
+	return nil
+}
+
+func (f *migrateFlags) handOver(ctx context.Context, cluster *migrate.Cluster, report *migrate.Report) error {
 	if !f.apply {
 		return nil
 	}
-	return cluster.HandOver(cmd.Context(), report)
+	return cluster.HandOver(ctx, report)
 }
 
 func (f *migrateFlags) reportOnFiles(cmd *cobra.Command, args []string, show func(*migrate.Report) error) error {
@@ -161,7 +176,7 @@ func (f *migrateFlags) reportOnFiles(cmd *cobra.Command, args []string, show fun
 	return nil
 }
 
-// connect also deals with the old webhooks, and returns the namespace to work in, or none for all.
+// connect also returns the namespace to work in, or none for all.
 func (f *migrateFlags) connect(cmd *cobra.Command) (*migrate.Cluster, string, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = f.kubeconfig
@@ -183,12 +198,5 @@ func (f *migrateFlags) connect(cmd *cobra.Command) (*migrate.Cluster, string, er
 	}
 
 	cluster := &migrate.Cluster{Kind: f.kinds[0], Manifests: config.Files, Progress: cmd.ErrOrStderr(), Timeout: f.timeout}
-	switch err = cluster.Connect(restConfig); {
-	case err != nil:
-	case f.oldWebhooks == "fence":
-		err = cluster.FenceOldWebhooks(cmd.Context())
-	case f.oldWebhooks == "remove":
-		err = cluster.RemoveOldWebhooks(cmd.Context())
-	}
-	return cluster, namespace, err
+	return cluster, namespace, cluster.Connect(restConfig)
 }
