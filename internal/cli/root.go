@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,9 @@ const (
 	exitInvalid     = 1
 	exitCouldNotRun = 2
 )
+
+// signalGrace lets an interrupted command say where it stopped.
+const signalGrace = 200 * time.Millisecond
 
 // errInvalid is returned by a command that ran and has already printed why its input is not acceptable.
 var errInvalid = errors.New("invalid input")
@@ -39,6 +43,22 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
+	// The operator takes its time to drain its connections and release its lease.
+	if cmd, _, err := root.Find(args); err == nil && cmd.Name() == "run" {
+		return execute(ctx, root)
+	}
+	// Any other command may be blocked where no context reaches, such as on a pipe.
+	status := make(chan int, 2)
+	go func() { status <- execute(ctx, root) }()
+	cancel := context.AfterFunc(ctx, func() {
+		time.Sleep(signalGrace)
+		status <- exitCouldNotRun
+	})
+	defer cancel()
+	return <-status
+}
+
+func execute(ctx context.Context, root *cobra.Command) int {
 	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
@@ -46,7 +66,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errInvalid):
 		return exitInvalid
 	}
-	fmt.Fprintln(stderr, "usher:", redact.Passwords(err.Error()))
+	fmt.Fprintln(root.ErrOrStderr(), "usher:", redact.Passwords(err.Error()))
 	return exitCouldNotRun
 }
 
