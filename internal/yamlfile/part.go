@@ -107,7 +107,7 @@ func (p Part) syntaxHint(message string) string {
 	switch {
 	case bytes.Contains(p.text, []byte(":\u00a0")), bytes.Contains(p.text, []byte("\n\u00a0")):
 		return ": the text has non-breaking spaces, as from a web page: replace them with plain ones"
-	case bytes.HasPrefix(p.text, []byte("```")):
+	case bytes.HasPrefix(p.text, []byte("```")), bytes.Contains(p.text, []byte("\n```")):
 		return ": remove the Markdown fence around the manifest"
 	case bytes.HasPrefix(bytes.TrimSpace(p.text), []byte("//")):
 		return ": JSON has no comments, and those of YAML start with #"

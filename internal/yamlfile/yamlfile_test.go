@@ -114,6 +114,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"star password":   {"a: 1\npassword: *hunter2\n", "line 2: an alias names no anchor of this document: put a value that starts with . in quotes$"},
 		"pasted":          {"a:\u00a01\nb: 2\n", "line 2: .*non-breaking spaces"},
 		"fenced":          {"```yaml\na: 1\n```\n", "line 1: .*Markdown fence"},
+		"closing fence":   {"a: 1\n---\nb: 1\n```\n", "line 4: .*Markdown fence"},
 		"JSON comment":    {"// note\n{\n\"a\": 1}", "JSON has no comments"},
 		"Latin-1":         {"a: 1\nb: caf\xe9\n", "line 2: .*UTF-8"},
 		"after separator": {"a: 1\n--- b: 1\n", "line 2: only a comment"},
