@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/yamlfile"
 )
 
 // folderStore reads afresh each time, and follows links, which a mounted ConfigMap is made of.
@@ -33,7 +34,7 @@ func (s folderStore) manifests(_ context.Context, folder string) ([]addonbundle.
 	var files []addonbundle.File
 	room := addonbundle.MaxBytes
 	for _, entry := range entries {
-		if entry.IsDir() || !isManifest(entry.Name()) {
+		if entry.IsDir() || !yamlfile.IsManifestName(entry.Name()) {
 			continue
 		}
 		text, err := s.read(filepath.Join(folder, entry.Name()), room)

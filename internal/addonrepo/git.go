@@ -16,6 +16,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/storer"
 
 	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/yamlfile"
 )
 
 // maxCommitBytes limits one commit's files, both as they are sent and unpacked.
@@ -127,7 +128,7 @@ func takeSnapshot(objects storer.EncodedObjectStorer, head plumbing.Hash, folder
 	taken := snapshot{head: head, files: map[string][]byte{}, links: map[string]bool{}}
 	err = tree.Files().ForEach(func(file *object.File) error {
 		steps := strings.Split(file.Name, "/")
-		if inPackage := len(steps) == 4 && steps[0] == "packages" && isManifest(steps[3]); !inPackage && len(steps) > 1 {
+		if inPackage := len(steps) == 4 && steps[0] == "packages" && yamlfile.IsManifestName(steps[3]); !inPackage && len(steps) > 1 {
 			return nil
 		}
 		if taken.bytes += int(file.Size); taken.bytes > maxCommitBytes {

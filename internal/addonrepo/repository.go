@@ -8,12 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -117,19 +115,6 @@ func (r *Repository) resolve(ctx context.Context, name, channel string) (string,
 	return highestVersion(text, channel, name)
 }
 
-func isManifest(name string) bool {
-	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
-}
-
 func tooLarge(name string) error {
 	return fault(ErrInvalid, "%s passes the limit of 32 MiB for one Addon: split the package", name)
-}
-
-// readLimited reads no more than one byte past the limit.
-func readLimited(from io.Reader, name string, limit int) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(from, int64(limit)+1))
-	if len(text) > limit {
-		return nil, tooLarge(name)
-	}
-	return text, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -83,7 +84,10 @@ func (s *webStore) fetch(ctx context.Context, name string, known page) (page, er
 	case response.ContentLength > addonbundle.MaxBytes:
 		return page{}, tooLarge(name)
 	}
-	text, err := readLimited(response.Body, name, addonbundle.MaxBytes)
+	text, err := io.ReadAll(io.LimitReader(response.Body, addonbundle.MaxBytes+1))
+	if len(text) > addonbundle.MaxBytes {
+		err = tooLarge(name)
+	}
 	if err != nil {
 		return page{}, fmt.Errorf("fetching %s: %w", address, err)
 	}

@@ -22,8 +22,6 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-const heapFloor = 24 << 20
-
 // Checker stands in for an API server with Usher installed. It is safe for concurrent use.
 type Checker struct {
 	apis      []*api
@@ -64,36 +62,40 @@ func (c *Checker) find(gvk schema.GroupVersionKind) *api {
 	return nil
 }
 
+// batch holds the results of one part of a file. One worker fills it, so the order needs no lock.
+type batch struct{ results []*Result }
+
 // Check judges every document, in parallel, and returns the results in the order of the inputs.
 // An error means that some input could not be judged.
 func (c *Checker) Check(ctx context.Context, inputs []Input) ([]*Result, error) {
 	// With the small heap of a short run, collecting takes a third of the time. Unlike a
 	// higher GOGC, this unused block does not multiply the memory that a large input needs.
+	const heapFloor = 24 << 20
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	workers, workCtx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	var batches []*[]*Result
+	var batches []*batch
 	var readErr error
 	for _, input := range inputs {
-		parts, err := split(workCtx, input)
+		parts, err := input.split()
 		if _, inText := errors.AsType[*yamlfile.Error](err); inText || errors.Is(err, yamlfile.ErrTooLarge) {
-			batches = append(batches, &[]*Result{unreadable(input, err)})
+			batches = append(batches, &batch{[]*Result{unreadable(input, err)}})
 		} else if readErr = err; err != nil {
 			break
 		}
 		for _, part := range parts {
-			batch := new([]*Result)
-			batches = append(batches, batch)
-			workers.Go(func() error { return c.checkPart(workCtx, workers, input, part, batch) })
+			into := &batch{}
+			batches = append(batches, into)
+			workers.Go(func() error { return c.checkPart(workCtx, workers, input, part, into) })
 		}
 	}
 	if err := workers.Wait(); err != nil || readErr != nil {
 		return nil, errors.Join(err, readErr)
 	}
 	var results []*Result
-	for _, batch := range batches {
-		results = append(results, *batch...)
+	for _, done := range batches {
+		results = append(results, done.results...)
 	}
 	return results, nil
 }
@@ -113,25 +115,17 @@ func (c *Checker) CheckObjects(ctx context.Context, objects []*unstructured.Unst
 	return c.Check(ctx, inputs)
 }
 
-func split(ctx context.Context, input Input) ([]yamlfile.Part, error) {
-	data, err := input.read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return yamlfile.Split(data)
-}
-
-func (c *Checker) checkPart(ctx context.Context, workers *errgroup.Group, input Input, part yamlfile.Part, batch *[]*Result) error {
+func (c *Checker) checkPart(ctx context.Context, workers *errgroup.Group, input Input, part yamlfile.Part, into *batch) error {
 	documents, err := part.Parse()
 	if err != nil {
-		*batch = []*Result{unreadable(input, err)}
+		into.results = []*Result{unreadable(input, err)}
 	}
 	for _, document := range documents {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		result := &Result{File: input.Name, Line: document.Line("")}
-		*batch = append(*batch, result)
+		into.results = append(into.results, result)
 		check := func() error {
 			if err := c.checkDocument(ctx, input, document, result); err != nil {
 				return fmt.Errorf("%s:%d: %w", result.File, result.Line, err)

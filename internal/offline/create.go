@@ -11,6 +11,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/yamlfile"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -101,10 +102,10 @@ func Patched(sent []byte, verdict webhooks.Verdict) (map[string]any, error) {
 func addUnreported(report *webhooks.Report, errs field.ErrorList) {
 	reported := map[string]bool{}
 	for _, err := range report.Errors {
-		reported[dotted(err.Field)] = reported[dotted(err.Field)] || err.Type == field.ErrorTypeTypeInvalid
+		reported[yamlfile.Dotted(err.Field)] = reported[yamlfile.Dotted(err.Field)] || err.Type == field.ErrorTypeTypeInvalid
 	}
 	for _, err := range errs {
-		path := dotted(err.Field)
+		path := yamlfile.Dotted(err.Field)
 		_, known := reported[path]
 		for parent := range parents(path) {
 			known = known || reported[parent]

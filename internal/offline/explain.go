@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/usher-operator/usher/internal/suggest"
+	"github.com/usher-operator/usher/internal/yamlfile"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -28,7 +29,7 @@ func explain(errs field.ErrorList, object map[string]any) field.ErrorList {
 		err.BadValue = shown(err.Field, err.BadValue)
 		if wanted, ok := strings.CutPrefix(err.Detail, "must be of type "); ok {
 			wanted, _, _ = strings.Cut(wanted, ":")
-			found, _ := locate(object, dotted(err.Field))
+			found, _ := locate(object, yamlfile.Dotted(err.Field))
 			err = wrongType(err.Field, found.value, wanted)
 		}
 		if err.Field == noPath {
@@ -91,7 +92,7 @@ func removeMistyped(object map[string]any, errs field.ErrorList) field.ErrorList
 			continue
 		}
 		mistyped = append(mistyped, err)
-		for _, path := range slices.Backward(slices.Collect(parents(dotted(err.Field) + "."))) {
+		for _, path := range slices.Backward(slices.Collect(parents(yamlfile.Dotted(err.Field) + "."))) {
 			if found, ok := locate(object, path); !ok || found.remove() {
 				break
 			}

@@ -1,14 +1,12 @@
 package offline
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/usher-operator/usher/internal/yamlfile"
@@ -17,14 +15,22 @@ import (
 // Input is one file to check.
 type Input struct {
 	Name string
-	read func(context.Context) ([]byte, error)
+	read func() ([]byte, error)
 	// inFolder marks a file that nobody named, and that may well be no manifest.
 	inFolder bool
 }
 
 // Text is an input that is already in memory.
 func Text(name string, data []byte) Input {
-	return Input{Name: name, read: func(context.Context) ([]byte, error) { return data, nil }}
+	return Input{Name: name, read: func() ([]byte, error) { return data, nil }}
+}
+
+func (i Input) split() ([]yamlfile.Part, error) {
+	data, err := i.read()
+	if err != nil {
+		return nil, err
+	}
+	return yamlfile.Split(data)
 }
 
 // Inputs expands paths, each a file, a folder or "-" for stdin. A file that is named twice counts once.
@@ -48,7 +54,7 @@ func Inputs(paths []string, stdin io.Reader) ([]Input, error) {
 
 func expand(path string, stdin io.Reader) ([]Input, error) {
 	if path == "-" {
-		return []Input{stream("<stdin>", stdin)}, nil
+		return []Input{{Name: "<stdin>", read: func() ([]byte, error) { return yamlfile.Read(stdin) }}}, nil
 	}
 	if strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://") {
 		return nil, errors.New("a URL cannot be read offline: download it first, or pipe it to -f -")
@@ -70,12 +76,10 @@ func folder(root string) ([]Input, error) {
 		if err != nil {
 			return fmt.Errorf("reading the folder %s: %w", root, err)
 		}
-		hidden := path != "." && strings.HasPrefix(entry.Name(), ".")
-		manifest := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 		switch {
-		case hidden && entry.IsDir():
+		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case manifest && !hidden && !entry.IsDir():
+		case !entry.IsDir() && yamlfile.IsManifestName(entry.Name()):
 			inputs = append(inputs, file(filepath.Join(root, path), true))
 		}
 		return nil
@@ -87,31 +91,12 @@ func folder(root string) ([]Input, error) {
 }
 
 func file(path string, inFolder bool) Input {
-	return Input{Name: path, inFolder: inFolder, read: func(context.Context) ([]byte, error) {
+	return Input{Name: path, inFolder: inFolder, read: func() ([]byte, error) {
 		opened, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
 		defer opened.Close()
 		return yamlfile.Read(opened)
-	}}
-}
-
-// stream reads in the background, so that Ctrl-C ends the wait for a terminal.
-func stream(name string, reader io.Reader) Input {
-	return Input{Name: name, read: func(ctx context.Context) ([]byte, error) {
-		var data []byte
-		done := make(chan error, 1)
-		go func() {
-			var err error
-			data, err = yamlfile.Read(reader)
-			done <- err
-		}()
-		select {
-		case err := <-done:
-			return data, err
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
 	}}
 }

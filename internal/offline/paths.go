@@ -3,15 +3,7 @@ package offline
 import (
 	"iter"
 	"strconv"
-	"strings"
 )
-
-var pathSteps = strings.NewReplacer("[", ".", "]", "")
-
-// dotted spells a[0].b[c] as a.0.b.c, since validators differ in how they write a map's key.
-func dotted(path string) string {
-	return pathSteps.Replace(path)
-}
 
 // parents yields a and a.b for a.b.c.
 func parents(path string) iter.Seq[string] {

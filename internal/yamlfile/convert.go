@@ -27,8 +27,8 @@ func (c *converter) line(node *yaml.Node) int {
 }
 
 func (c *converter) convert(node *yaml.Node, depth int) (any, *position, error) {
-	if depth > MaxDepth {
-		return nil, nil, errorAt(c.line(node), "maps and lists are nested deeper than the limit of %d levels", MaxDepth)
+	if depth > maxDepth {
+		return nil, nil, errorAt(c.line(node), "maps and lists are nested deeper than the limit of %d levels", maxDepth)
 	}
 	if c.alias != nil {
 		const punctuation = 4

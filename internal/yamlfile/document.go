@@ -2,7 +2,6 @@ package yamlfile
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,17 +27,17 @@ type position struct {
 	merged bool
 }
 
-// JSON encodes the object.
-func (d Document) JSON() ([]byte, error) {
-	return json.Marshal(d.Object)
-}
-
 var pathSteps = strings.NewReplacer("[", ".", "]", "")
+
+// Dotted spells a[0].b[c] as a.0.b.c, since validators differ in how they write a map's key.
+func Dotted(path string) string {
+	return pathSteps.Replace(path)
+}
 
 // Line returns the line in the file of a field such as spec.volumes[0].name or
 // spec.options[es.tls.ca], or else of its nearest parent. An empty path is the object itself.
 func (d Document) Line(path string) int {
-	found, _ := d.root.find(pathSteps.Replace(path))
+	found, _ := d.root.find(Dotted(path))
 	return found.line
 }
 

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -20,8 +23,8 @@ const (
 	MaxDocumentBytes = 4 << 20
 	// maxSeparators bounds the values of such a document, each of which costs the parser some 300 bytes.
 	maxSeparators = 600_000
-	// MaxDepth is the limit on nested maps and lists.
-	MaxDepth = 256
+	// maxDepth is the limit on nested maps and lists.
+	maxDepth = 256
 
 	// Aliases may add maxAliasFactor times a document's size, and maxAliasBytes more than its size at most.
 	maxAliasFactor = 100
@@ -51,6 +54,11 @@ func (e *Error) Unwrap() error {
 
 func errorAt(line int, format string, args ...any) error {
 	return &Error{Line: line, Err: fmt.Errorf(format, args...)}
+}
+
+// IsManifestName reports whether a file of this name in a folder is read: it is YAML or JSON, and not hidden.
+func IsManifestName(name string) bool {
+	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
 }
 
 // Read returns a file's bytes. It refuses a file past the limit without reading it, if its size is known.

@@ -81,7 +81,7 @@ func TestJSONStreamsKeepTheirLinesAndEscapes(t *testing.T) {
 	documents, err := yamlfile.Parse([]byte("{\"a\": \"no\", \"b\": null}\n{\n\t\"a\": [1.0, true],\n\t\"b\": \"\\ud83d\\ude00\"\n}\n"))
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(documents).To(HaveLen(2))
-	g.Expect(documents[0].JSON()).To(MatchJSON(`{"a": "no", "b": null}`))
+	g.Expect(documents[0].Object).To(Equal(map[string]any{"a": "no", "b": nil}))
 	g.Expect(documents[1].Object).To(Equal(map[string]any{"a": []any{int64(1), true}, "b": "😀"}))
 	g.Expect(documents[1].Line("b")).To(Equal(4))
 }
@@ -89,7 +89,7 @@ func TestJSONStreamsKeepTheirLinesAndEscapes(t *testing.T) {
 func TestListsAreReplacedByTheirItems(t *testing.T) {
 	g := NewWithT(t)
 	document := parseOne(g, "kind: List\nitems:\n- kind: List\n- apiVersion: v1\n  kind: SecretList\n  items:\n  - type: Opaque\n")
-	g.Expect(document.JSON()).To(MatchJSON(`{"apiVersion": "v1", "kind": "Secret", "type": "Opaque"}`))
+	g.Expect(document.Object).To(Equal(map[string]any{"apiVersion": "v1", "kind": "Secret", "type": "Opaque"}))
 	g.Expect(document.Line("type")).To(Equal(7))
 }
 
