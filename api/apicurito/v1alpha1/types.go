@@ -22,10 +22,11 @@ type Apicurito struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
+	// Spec says how to run the UI and the generator. An empty one runs one pod of each.
 	// +optional
 	Spec ApicuritoSpec `json:"spec,omitzero"`
 
-	// The default shows a new resource as Starting, and not as done, without a write.
+	// Status is what runs now. Its default shows a new resource as Starting before Usher has seen it.
 	// +optional
 	// +kubebuilder:default={"observedGeneration":-1,"phase":"Starting"}
 	Status ApicuritoStatus `json:"status,omitzero"`

@@ -55,7 +55,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: ApicuritoSpec says how to run the UI and the generator.
+            description: Spec says how to run the UI and the generator. An empty one
+              runs one pod of each.
             properties:
               expose:
                 description: Expose says how browsers reach the UI and the generator.
@@ -227,8 +228,8 @@ spec:
             default:
               observedGeneration: -1
               phase: Starting
-            description: The default shows a new resource as Starting, and not as
-              done, without a write.
+            description: Status is what runs now. Its default shows a new resource
+              as Starting before Usher has seen it.
             properties:
               conditions:
                 description: Conditions are Ready, Reconciling and Stalled.
