@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -153,10 +154,8 @@ func refusalLines(g Gomega, applyArgs []string) []string {
 }
 
 func TestEveryMakeTargetAndVariableInTheManualExists(t *testing.T) {
-	makefiles := readFile(t, "Makefile")
-	for _, text := range filesBelow(t, "hack/make", ".mk") {
-		makefiles += text
-	}
+	included := slices.Collect(maps.Values(filesBelow(t, "hack/make", ".mk")))
+	makefiles := strings.Join(append(included, readFile(t, "Makefile")), "\n")
 	for _, p := range manual(t) {
 		for _, word := range slices.Concat(invocations("make", p.code())...) {
 			definition := "\n" + word + ":"
