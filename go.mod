@@ -3,7 +3,6 @@ module github.com/usher-operator/usher
 go 1.26.0
 
 require (
-	github.com/Masterminds/semver/v3 v3.4.0
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/blang/semver/v4 v4.0.0
 	github.com/distribution/reference v0.6.0

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
+	"github.com/blang/semver/v4"
 	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -46,6 +46,6 @@ func outdated(image reference.Named) bool {
 	if !ok {
 		return false
 	}
-	version, err := semver.NewVersion(tagged.Tag())
-	return err == nil && version.Major() == 0 && version.Minor() < oldestMinor
+	version, err := semver.ParseTolerant(tagged.Tag())
+	return err == nil && version.Major == 0 && version.Minor < oldestMinor
 }
