@@ -35,6 +35,7 @@ func Run(stop context.Context, cluster *rest.Config, options Options) error {
 	if options.workers < 1 {
 		return fmt.Errorf("--workers: %d is too few: use 1 or more", options.workers)
 	}
+	spareMemory(options.pprofAddress != "0")
 	ctx, cancel := context.WithCancel(context.WithoutCancel(stop))
 	defer cancel()
 	context.AfterFunc(stop, func() { time.AfterFunc(options.shutdownDelay, cancel) })
