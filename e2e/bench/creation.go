@@ -24,7 +24,7 @@ func (b *bench) measureCreation(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	finishProfiles := b.startProfiles(ctx)
+	finishProfiles := b.startProfiles(ctx, "running", b.jaegers)
 	if b.running, err = b.timeUntilRunning(ctx, jaegerManifests(namespace, b.jaegers), b.floor.writers); err != nil {
 		return err
 	}

@@ -23,11 +23,11 @@ func (b *bench) measureFloor(ctx context.Context) error {
 		return err
 	}
 	// The first writes of each kind build the server's converters.
-	if _, err := b.timeFloor(ctx, b.applyPlain, 10, b.writers[0]); err != nil {
+	if _, err := b.timeFloor(ctx, "warm-up", b.applyPlain, 10, b.writers[0]); err != nil {
 		return err
 	}
 	for _, writers := range b.writers {
-		timed, err := b.timeFloor(ctx, b.applyPlain, b.jaegers, writers)
+		timed, err := b.timeFloor(ctx, "floor", b.applyPlain, b.jaegers, writers)
 		if err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func (b *bench) measureFloor(ctx context.Context) error {
 }
 
 func (b *bench) measureLeanFloor(ctx context.Context) (err error) {
-	b.leanFloor, err = b.timeFloor(ctx, b.applyLean, b.jaegers, b.floor.writers)
+	b.leanFloor, err = b.timeFloor(ctx, "lean", b.applyLean, b.jaegers, b.floor.writers)
 	return err
 }
 
@@ -59,7 +59,7 @@ func (b *bench) installCRDs(ctx context.Context) error {
 	return b.env.AwaitCRDs(ctx)
 }
 
-func (b *bench) timeFloor(ctx context.Context, apply applier, count, writers int) (timing, error) {
+func (b *bench) timeFloor(ctx context.Context, name string, apply applier, count, writers int) (timing, error) {
 	manifests := jaegerManifests(floorNamespace, count)
 	jaegers, err := parse(manifests)
 	if err != nil {
@@ -71,8 +71,9 @@ func (b *bench) timeFloor(ctx context.Context, apply applier, count, writers int
 	}
 	b.children = len(children) / count
 
+	finishProfiles := b.startProfiles(ctx, name, count)
 	timed, err := b.time(writers, func() error { return apply.all(ctx, slices.Concat(jaegers, children), writers) })
-	if err != nil {
+	if err := errors.Join(err, finishProfiles()); err != nil {
 		return timing{}, err
 	}
 	return timed, b.removeKindsOf(ctx, slices.Concat(jaegers[:1], children[:b.children]))

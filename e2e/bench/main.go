@@ -16,7 +16,7 @@ import (
 )
 
 // jaegersPerColumn limits the runs of a large size, which last long enough to even out by themselves.
-const jaegersPerColumn = 1000
+const jaegersPerColumn = 3000
 
 type settings struct {
 	sizes, unrelated, writers []int

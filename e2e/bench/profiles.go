@@ -13,8 +13,8 @@ import (
 
 const pprofAddress = "127.0.0.1:16060"
 
-// startProfiles profiles Usher and the API server for as long as the floor took. The function that it returns adds Usher's heap.
-func (b *bench) startProfiles(ctx context.Context) (finish func() error) {
+// startProfiles profiles the API server, and Usher if it runs. The profiles outlast the work, so that two of them can be subtracted.
+func (b *bench) startProfiles(ctx context.Context, phase string, jaegers int) (finish func() error) {
 	if b.profiles == "" {
 		return func() error { return nil }
 	}
@@ -22,16 +22,19 @@ func (b *bench) startProfiles(ctx context.Context) (finish func() error) {
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(b.profiles, fmt.Sprintf("%s-%d-%d.prof", name, b.jaegers, b.result.unrelated)), profile, 0o600)
+		return os.WriteFile(filepath.Join(b.profiles, fmt.Sprintf("%s-%s-%d.prof", name, phase, jaegers)), profile, 0o600)
 	}
 	ofUsher := func(name, query string) error {
+		if b.replica == nil {
+			return nil
+		}
 		profile, err := fetch(ctx, "http://"+pprofAddress+"/debug/pprof/"+query)
 		return save(name, profile, err)
 	}
-	seconds := strconv.Itoa(int(b.floor.elapsed.Seconds()) + 1)
+	seconds := strconv.Itoa(2 + jaegers/10)
 
 	var running errgroup.Group
-	running.Go(func() error { return ofUsher("cpu", "profile?seconds="+seconds) })
+	running.Go(func() error { return ofUsher("usher", "profile?seconds="+seconds) })
 	running.Go(func() error {
 		profile, err := b.env.Clientset.Discovery().RESTClient().Get().AbsPath("/debug/pprof/profile").Param("seconds", seconds).DoRaw(ctx)
 		return save("apiserver", profile, err)
