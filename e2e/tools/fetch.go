@@ -35,7 +35,7 @@ func (s source) build(ctx context.Context, program string) (string, error) {
 	}
 	dir, err := cached(ctx, program, append(pin, s.ldflags...), func(dir string) error {
 		cmd := goCommand(ctx, module, "build", "-v", "-ldflags=-s -w"+s.ldflags, "-o", filepath.Join(dir, program), s.packages[program])
-		return runWithProgress("building "+program+" from source, once (the large ones take about 10 minutes on 2 cores)", cmd)
+		return runWithProgress("building "+program+" from source, once (the large ones take several minutes)", cmd)
 	})
 	return filepath.Join(dir, program), err
 }
