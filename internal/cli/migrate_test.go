@@ -61,6 +61,17 @@ func TestMigrateReportsOnFiles(t *testing.T) {
 	g.Expect(got.stdout).NotTo(Or(ContainSubstring("hunter2"), ContainSubstring("unrelated"), ContainSubstring("login/ES_USERNAME")))
 }
 
+func TestMigrateWarnsWhenOnlyTheSecretTellsTheCleanerWhereToDelete(t *testing.T) {
+	g := NewWithT(t)
+	report := func(edits ...string) string {
+		return runOffline(strings.NewReplacer(edits...).Replace(oldInstallation), "migrate", "-f", "-").stdout
+	}
+	const warning = `warning +Secret login +the index cleaner deletes the old indices that ES_INDEX_PREFIX names`
+	g.Expect(report("ES_USERNAME", "ES_INDEX_PREFIX")).To(MatchRegexp(warning))
+	g.Expect(report("ES_USERNAME", "ES_INDEX_PREFIX", "numberOfDays: 21", "enabled: false")).NotTo(MatchRegexp(warning))
+	g.Expect(report("ES_USERNAME", "ES_INDEX_PREFIX", "password: hunter2", "index-prefix: shop")).NotTo(MatchRegexp(warning))
+}
+
 func TestMigrateNamesWhatIsLostAndWhatBlocks(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(runOffline(jaegerStart, "migrate", "-f", "-").stdout).To(MatchRegexp(`changes +traces +those in memory are lost`))

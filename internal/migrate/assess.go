@@ -5,11 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -19,8 +15,6 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/offline"
 )
-
-var secretKind = corev1.SchemeGroupVersion.WithKind("Secret")
 
 // assessor judges Jaegers in the same way whether they come from files or from a cluster.
 type assessor struct {
@@ -130,33 +124,4 @@ func pinnedImages(spec *jaegerv1.JaegerSpec) []Note {
 		}
 	}
 	return notes
-}
-
-// secretNames lists the Secrets whose keys Jaeger v1 read as options.
-func secretNames(spec *jaegerv1.JaegerSpec) []string {
-	names := []string{spec.Storage.SecretName}
-	if options.ShapeOf(spec).Strategy == jaegerv1.StrategyStreaming {
-		names = append(names, spec.Collector.KafkaSecretName, spec.Ingester.KafkaSecretName)
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
-}
-
-func (s *assessor) checkSecrets(ctx context.Context, jaeger *jaegerv1.Jaeger, a *Assessment) {
-	for _, name := range secretNames(&jaeger.Spec) {
-		var secret corev1.Secret
-		if err := s.world.Get(ctx, secretKind, types.NamespacedName{Namespace: jaeger.Namespace, Name: name}, &secret); err != nil && !apierrors.IsNotFound(err) {
-			a.block(note("Secret "+name, "%v", err))
-		}
-		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
-			if options.KnownSecretKey(key) {
-				continue
-			}
-			detail := "stands for no Jaeger option, so it has an effect only where a $(...) or a job reads it"
-			if option, known := options.ForVariable(key); known {
-				detail = fmt.Sprintf("stands for the option %s, which is %s: %s", option.Name, option.Fate, option.Note)
-			}
-			a.UnknownSecretKeys = append(a.UnknownSecretKeys, Note{name + "/" + key, detail})
-		}
-	}
 }
