@@ -60,7 +60,11 @@ func (b *builder) add(text template, document yamlfile.Document) {
 		if wanted := b.switchOf(object, addonv1.SubstituteAnnotation); wanted != nil {
 			s.literal = !*wanted
 		}
-		object.Object = s.fields(document.Object, nil)
+		before := len(b.Errors)
+		// What a bad reference leaves behind, such as an empty name, is no second mistake.
+		if object.Object = s.fields(document.Object, nil); len(b.Errors) > before {
+			return
+		}
 	}
 	if b.checkIdentity(object) {
 		dropServerFields(object.Object)

@@ -89,6 +89,10 @@ func TestBadReferencesNameTheirLineButNoValue(t *testing.T) {
 	}
 }
 
+func TestAnUndefinedVariableInANameIsOneError(t *testing.T) {
+	NewWithT(t).Expect(build("{apiVersion: v1, kind: ConfigMap, metadata: {name: ${absent}}}", with()).Errors).To(HaveLen(1))
+}
+
 func TestSubstitutionCanBeSwitchedOff(t *testing.T) {
 	g := NewWithT(t)
 	const data = "data:\n  key: ${a} $${b}\n"
