@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/usher-operator/usher/config"
 	"github.com/usher-operator/usher/internal/offline"
@@ -36,8 +35,8 @@ func (f *fileFlags) check(cmd *cobra.Command, args []string) (*offline.Checker, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("--platform: %w", err)
 	}
-	if len(validation.IsDNS1123Label(f.namespace)) > 0 {
-		return nil, nil, fmt.Errorf("--namespace: %q is not a namespace name: use lower-case letters, digits and dashes", f.namespace)
+	if err := checkNamespace("--namespace", f.namespace); err != nil {
+		return nil, nil, err
 	}
 	paths := slices.Concat(f.paths, args)
 	if len(paths) == 0 {

@@ -89,11 +89,18 @@ func (s *scope) enabled(all kindSet) (kindSet, error) {
 func (s *scope) cleanNamespaces() error {
 	for i, namespace := range s.namespaces {
 		s.namespaces[i] = strings.TrimSpace(namespace)
-		if len(validation.IsDNS1123Label(s.namespaces[i])) > 0 {
-			return fmt.Errorf("--watch-namespaces: %q is not a namespace name: use lower-case letters, digits and dashes", namespace)
+		if err := checkNamespace("--watch-namespaces", s.namespaces[i]); err != nil {
+			return err
 		}
 	}
 	slices.Sort(s.namespaces)
 	s.namespaces = slices.Compact(s.namespaces)
+	return nil
+}
+
+func checkNamespace(flag, name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("%s: %q is not a namespace name: use lower-case letters, digits and dashes", flag, name)
+	}
 	return nil
 }

@@ -112,10 +112,7 @@ func (m *manifestsCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (m *manifestsCommand) checkNames() error {
-	var errs []error
-	if len(validation.IsDNS1123Label(m.options.Namespace)) > 0 {
-		errs = append(errs, fmt.Errorf("--namespace: %q is not a namespace name: use lower-case letters, digits and dashes", m.options.Namespace))
-	}
+	errs := []error{checkNamespace("--namespace", m.options.Namespace)}
 	if _, err := reference.ParseNormalizedNamed(m.options.Image); err != nil {
 		errs = append(errs, fmt.Errorf("--image: %q: %w: write it like registry.example.com/usher:v1", m.options.Image, err))
 	}
