@@ -16,7 +16,7 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// observed is all that the engine keeps of a live object: a few hundred bytes,
+// observed is all that the engine keeps of a live object: under a kilobyte,
 // whatever its size. It is never changed once made.
 type observed struct {
 	// ObjectMeta has only the name, namespace, UID and resource version.

@@ -13,7 +13,7 @@ import (
 )
 
 // stored is a resource of any of Usher's kinds, as the cache holds it. Spec and status stay text:
-// that takes a tenth of the memory of maps, and one spec that does not decode cannot fail a whole list.
+// that takes a fraction of the memory of maps, and one spec that does not decode cannot fail a whole list.
 type stored struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
