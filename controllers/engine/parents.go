@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 
 	"github.com/usher-operator/usher/internal/kube"
 )
@@ -19,51 +19,71 @@ import (
 // parents reads and writes the resources of one kind, always as Usher itself.
 type parents struct {
 	kind   schema.GroupVersionKind
-	cache  client.Reader
 	client *kube.Client
+	// watches are complete before the first pass, and never change after it.
+	watches byNamespace
 
-	// written holds the answer to our last write until the cache has caught up with it.
+	// written holds the answer to our last write until the watch has caught up with it.
 	mu      sync.Mutex
 	written map[types.NamespacedName]*stored
 }
 
-func (p *parents) empty() *stored {
-	obj := &stored{}
-	obj.SetGroupVersionKind(p.kind)
-	return obj
+// watch starts to follow the resources of some namespaces, and calls wake for each one that needs a pass.
+func (p *parents) watch(ctx context.Context, namespaces []string, wake func(types.NamespacedName)) error {
+	changed := func(item any) { wake(keyOf(item)) }
+	handler := cache.ResourceEventHandlerFuncs{AddFunc: changed, DeleteFunc: changed, UpdateFunc: func(old, item any) {
+		if p.needsPass(kube.Unwrap(old), kube.Unwrap(item)) {
+			changed(item)
+		}
+	}}
+	for _, namespace := range namespaces {
+		resource, err := p.client.Resource(p.kind, namespace)
+		if err != nil {
+			return err
+		}
+		p.watches[namespace] = resource.Typed().Watch(ctx, kube.WatchOptions{Shrink: kube.Slim, Handler: handler})
+	}
+	return nil
 }
 
 // get returns the newest known version, which must not be changed, or nil.
 func (p *parents) get(ctx context.Context, key types.NamespacedName) (*stored, error) {
+	watch := p.watches.covering(key.Namespace)
+	if err := watch.Synced(ctx); err != nil {
+		return nil, fmt.Errorf("watching %ss: %w", p.kind.Kind, err)
+	}
 	p.mu.Lock()
 	written := p.written[key]
 	p.mu.Unlock()
 
-	cached := p.empty()
-	err := p.cache.Get(ctx, key, cached, client.UnsafeDisableDeepCopy)
-	if err == nil && written != nil && newer(written.GetResourceVersion(), cached.GetResourceVersion()) {
+	item, _, err := watch.Store.GetByKey(cache.NamespacedNameAsObjectName(key).String())
+	cached, found := item.(*stored)
+	if found && written != nil && newer(written.ResourceVersion, cached.ResourceVersion) {
 		return written, nil
 	}
 	if written != nil {
-		p.forgetWrite(key, written.GetResourceVersion())
+		p.forgetWrite(key, written.ResourceVersion)
 	}
-	if err != nil {
-		return nil, client.IgnoreNotFound(err)
-	}
-	return cached, nil
+	return cached, err
 }
 
-func (p *parents) list(ctx context.Context) ([]stored, error) {
-	list := &storedList{}
-	list.SetGroupVersionKind(kube.ListKind(p.kind))
-	err := p.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
-	return list.Items, err
+func (p *parents) names() []types.NamespacedName {
+	var names []types.NamespacedName
+	for _, watch := range p.watches {
+		for _, item := range watch.Store.List() {
+			names = append(names, keyOf(item))
+		}
+	}
+	return names
+}
+
+func keyOf(item any) types.NamespacedName {
+	return cache.MetaObjectToName(kube.Unwrap(item)).AsNamespacedName()
 }
 
 // needsPass filters out the echo of our own last write.
-func (p *parents) needsPass(e event.UpdateEvent) bool {
-	old, obj := e.ObjectOld, e.ObjectNew
-	ours := p.forgetWrite(client.ObjectKeyFromObject(obj), obj.GetResourceVersion())
+func (p *parents) needsPass(old, obj metav1.Object) bool {
+	ours := p.forgetWrite(keyOf(obj), obj.GetResourceVersion())
 	// After a broken watch, one event may stand for our write and for others before it.
 	return !ours || old.GetGeneration() != obj.GetGeneration() ||
 		!maps.Equal(old.GetLabels(), obj.GetLabels()) || !maps.Equal(old.GetAnnotations(), obj.GetAnnotations())
@@ -124,6 +144,6 @@ func (p *parents) patch(ctx context.Context, obj *stored, patch []patchOperation
 	updated, _ := kube.Slim(answer).(*stored)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.written[client.ObjectKeyFromObject(obj)] = updated
+	p.written[keyOf(obj)] = updated
 	return updated, nil
 }

@@ -83,7 +83,7 @@ func (p *pass) connect(ctx context.Context) (err error) {
 	switch {
 	case !p.delegated():
 		p.client = p.engine.Client
-		err = p.engine.watchChildren(ctx, p.childKinds, p.facts)
+		err = p.engine.watchChildren(ctx, p.childKinds, p.owner.Namespace, p.facts)
 	case p.accountIsGone(ctx):
 		// The API server would impersonate it all the same, so deleting an account would revoke nothing.
 		err = plan.Wait(commonv1.ReasonServiceAccountNotFound, "ServiceAccount %q does not exist in namespace %q", p.delegation.ServiceAccount, p.owner.Namespace)
@@ -137,7 +137,10 @@ func (p *pass) fetchIfServed(ctx context.Context, what ref) (live *observed, ser
 		obj, err = resource.Get(ctx, what.Name)
 	}
 	switch {
-	case meta.IsNoMatchError(err) || kube.IsUnserved(err):
+	case kube.IsUnserved(err):
+		// The definition may have come back with another scope or plural.
+		return nil, false, p.engine.Client.Rediscover()
+	case meta.IsNoMatchError(err):
 		return nil, false, nil
 	case err != nil:
 		return nil, true, client.IgnoreNotFound(err)

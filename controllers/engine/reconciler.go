@@ -80,16 +80,18 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 
 // admit runs admission in memory, which covers objects that never met the webhook.
 func (r *reconciler[T, S, F]) admit(p *pass) (obj T, settings S, report webhooks.Report, err error) {
-	raw, err := json.Marshal(p.parent)
+	// The decoder of a watch drops the kind.
+	parent := *p.parent
+	parent.SetGroupVersionKind(r.GVK())
+	raw, err := json.Marshal(&parent)
 	if err != nil {
 		return obj, settings, report, fmt.Errorf("encoding the resource: %w", err)
 	}
 	obj, settings, report = r.Admission.Admit(raw, p.facts)
 	if report.Failed() {
 		// A spec that does not decode may have stopped the decoder short of the status.
-		rest := *p.parent
-		rest.Spec = nil
-		if err := convert(&rest, obj); err != nil {
+		parent.Spec = nil
+		if err := convert(&parent, obj); err != nil {
 			return obj, settings, report, fmt.Errorf("reading the status: %w", err)
 		}
 	}

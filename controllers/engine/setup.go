@@ -4,13 +4,14 @@ import (
 	"context"
 	"strings"
 
+	"github.com/go-logr/logr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -26,8 +27,8 @@ func (k *Kind[T, S, F]) setup(e *engine) error {
 		recheck: workqueue.NewTypedItemExponentialFailureRateLimiter[types.NamespacedName](firstRetry, slowestRetry),
 		parents: &parents{
 			kind:    k.GVK(),
-			cache:   e.manager.GetCache(),
 			client:  e.Client,
+			watches: byNamespace{},
 			written: map[types.NamespacedName]*stored{},
 		},
 	}
@@ -36,35 +37,49 @@ func (k *Kind[T, S, F]) setup(e *engine) error {
 	}
 	return builder.ControllerManagedBy(e.manager).
 		Named(r.name).
-		For(r.parents.empty(), builder.WithPredicates(predicate.Funcs{UpdateFunc: r.parents.needsPass})).
 		WatchesRawSource(source.Func(r.start)).
 		WithOptions(controller.Options{
 			MaxConcurrentReconciles: e.Workers,
+			LogConstructor:          r.logger,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, slowestRetry),
 		}).
 		Complete(r)
 }
 
-// start runs when this process becomes the leader.
+// logger names the resource of a pass on each of its lines.
+func (r *reconciler[T, S, F]) logger(req *reconcile.Request) logr.Logger {
+	kind := r.GVK()
+	logger := r.engine.manager.GetLogger().WithValues("controller", r.name, "controllerGroup", kind.Group, "controllerKind", kind.Kind)
+	if req == nil {
+		return logger
+	}
+	return logger.WithValues(kind.Kind, klog.KRef(req.Namespace, req.Name), "namespace", req.Namespace, "name", req.Name)
+}
+
+// start runs when this process becomes the leader. The passes begin once it has returned.
 func (r *reconciler[T, S, F]) start(ctx context.Context, requests queue) error {
-	r.engine.queues.Store(r.name, requests)
-	r.engine.Platform.Subscribe(func(platform.Facts) { r.wakeAll(ctx) })
-	if r.Delegate != nil {
+	e := r.engine
+	e.queues.Store(r.name, requests)
+	wake := func(key types.NamespacedName) { e.wake(ownerID{r.name, key}) }
+	namespaces := e.Namespaces
+	if len(namespaces) == 0 {
+		namespaces = []string{metav1.NamespaceAll}
+	}
+	if err := r.parents.watch(e.lifetime, namespaces, wake); err != nil {
+		return err
+	}
+	e.Platform.Subscribe(func(platform.Facts) {
+		for _, key := range r.parents.names() {
+			wake(key)
+		}
+	})
+	// A named namespace gets the watches of its children with its first pass, since it may never need them.
+	if r.Delegate != nil || len(e.Namespaces) > 0 {
 		return nil
 	}
 	// A failure here must not stop the webhooks. Each pass checks again and reports it.
-	if err := r.engine.watchChildren(ctx, r.Children, r.engine.Platform.Facts()); err != nil {
+	if err := e.watchChildren(ctx, r.Children, metav1.NamespaceAll, e.Platform.Facts()); err != nil {
 		log.FromContext(ctx).Error(err, "Children are not watched yet")
 	}
 	return nil
-}
-
-func (r *reconciler[T, S, F]) wakeAll(ctx context.Context) {
-	all, err := r.parents.list(ctx)
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Could not list the resources that a platform change concerns")
-	}
-	for i := range all {
-		r.engine.wake(ownerID{r.name, client.ObjectKeyFromObject(&all[i])})
-	}
 }

@@ -29,7 +29,7 @@ type storedList struct {
 	Items []stored `json:"items"`
 }
 
-// NewScheme returns the scheme that the manager and Options.Client must have.
+// NewScheme returns the Go types that the engine reads.
 func NewScheme(controllers ...Controller) (*runtime.Scheme, error) {
 	scheme := runtime.NewScheme()
 	for _, controller := range controllers {

@@ -1,6 +1,7 @@
 package addon_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -27,4 +28,19 @@ func TestAnObjectIsPrunedAfterItsVersionWasRetired(t *testing.T) {
 	s.install("widgets", "")
 	s.Expect(s.inventory("widgets")).To(BeEmpty())
 	s.Expect(widgets()).To(ContainSubstring(`"items":[]`))
+}
+
+func TestADefinitionMayComeBackWithAnotherPlural(t *testing.T) {
+	s := newSite(t)
+	widgets := definition("NS.example.com", "Widget")
+	s.byHand("test", widgets)
+	s.install("widgets", "", object("NS.example.com/v1", "Widget", "one", ""))
+
+	s.Delete("customresourcedefinition", s.expand("widgets.NS.example.com"))
+	s.WaitGone("customresourcedefinition", s.expand("widgets.NS.example.com"))
+	s.byHand("test", strings.ReplaceAll(widgets, "widgets", "gadgets"))
+	s.Eventually(func() error {
+		_, err := s.Kubectl("get", "--raw", s.expand("/apis/NS.example.com/v1/namespaces/NS/gadgets/one"))
+		return err
+	}).Should(Succeed())
 }

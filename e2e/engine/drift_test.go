@@ -96,7 +96,7 @@ func TestAFieldsHashFromAnotherReleaseIsRenewedAndChangesNoChild(t *testing.T) {
 	g, ns := harness.Gomega(t), running(t)
 	const hashes = ".status.inventory[*].fields"
 	before, err := ns.Field("jaeger", "a", hashes)
-	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(before, err).NotTo(BeEmpty())
 	deployment, service := ns.MustObject("deployment", "a"), ns.MustObject("service", "a-query")
 
 	var edits []string

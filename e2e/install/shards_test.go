@@ -13,24 +13,39 @@ import (
 func TestShardsSplitAClusterAndHandANamespaceOver(t *testing.T) {
 	t.Parallel()
 	g, ctx := harness.Gomega(t), t.Context()
-	e := harness.New(t, harness.Options{NoUsher: true})
+	e := harness.New(t, harness.Options{NoUsher: true, CertManager: true})
 	staying, moving, other := e.Namespace(t), e.Namespace(t), e.Namespace(t)
+	certs := map[string]string{"usher-a": "self-signed", "usher-b": "cert-manager"}
 	startShard := func(namespace string, watched ...string) *operator.Usher {
 		shard := must(operator.Install(ctx, e.Cluster, operator.Options{
-			Binary: env.Usher.Binary, Namespace: namespace, Certs: "self-signed",
+			Binary: env.Usher.Binary, Namespace: namespace, Certs: certs[namespace],
 			ManifestArgs: []string{"--shard", "--watch-namespaces=" + strings.Join(watched, ",")},
 		}))(t)
 		t.Cleanup(shard.Close)
 		must(shard.Start(ctx))(t)
 		return shard
 	}
-	mistaken := strings.Replace(jaeger, "spec: {}", "spec: {strategy: prodution}", 1)
-	refusal := func(ns *harness.Namespace) error { _, err := ns.Apply(mistaken); return err }
+	expectRefusal := func(ns *harness.Namespace) {
+		t.Helper()
+		g.Eventually(func() error {
+			_, err := ns.Apply(strings.Replace(jaeger, "spec: {}", "spec: {strategy: prodution}", 1), "--dry-run=server")
+			return err
+		}).Should(MatchError(ContainSubstring("spec.strategy")))
+	}
+	expectRepair := func(ns *harness.Namespace, by *operator.Usher) {
+		t.Helper()
+		mark := e.Mark(t)
+		ns.Delete("service", "traces-query")
+		ns.WaitExists("service", "traces-query")
+		g.Eventually(func() []string {
+			return must(by.Requests(mark))(t).In(ns.Name).Writes().Targets()
+		}).Should(ContainElement("services/traces-query"))
+	}
 
 	mark := e.Mark(t)
 	a, b := startShard("usher-a", staying.Name, moving.Name), startShard("usher-b", other.Name)
 	for _, ns := range []*harness.Namespace{staying, moving, other} {
-		g.Expect(refusal(ns)).To(MatchError(ContainSubstring("spec.strategy")))
+		expectRefusal(ns)
 		ns.MustApply(jaeger)
 		ns.WaitReady("jaeger", "traces")
 	}
@@ -38,18 +53,20 @@ func TestShardsSplitAClusterAndHandANamespaceOver(t *testing.T) {
 	g.Expect(must(b.Requests(mark))(t).In(moving.Name)).To(BeEmpty())
 	g.Expect(a.Logs() + b.Logs()).NotTo(ContainSubstring("forbidden"))
 
-	a.Stop()
-	b.Stop()
 	before := moving.MustObject("deployment", "traces")
-	a, b = startShard("usher-a", staying.Name), startShard("usher-b", other.Name, moving.Name)
-	g.Expect(may(t, e, a.User, "list", "jaegers.jaegertracing.io", moving.Name)).To(BeFalse())
+	b.Stop()
+	b = startShard("usher-b", other.Name, moving.Name)
+	g.Eventually(may).WithArguments(t, e, a.User, "list", "jaegers.jaegertracing.io", moving.Name).Should(BeFalse())
+	expectRepair(moving, b)
+
+	// The old shard still lists the namespace and has no rights there, as if it had been deleted.
+	must(a.Restart(ctx))(t)
+	expectRepair(staying, a)
 
 	a.Stop()
-	g.Expect(refusal(moving)).To(MatchError(ContainSubstring("spec.strategy")), "one shard's outage is not another's")
-	mark = e.Mark(t)
-	moving.Delete("service", "traces-query")
-	moving.WaitExists("service", "traces-query")
-	g.Eventually(func() []string { return must(b.Requests(mark))(t).Writes().Targets() }).Should(ContainElement("services/traces-query"))
+	startShard("usher-a", staying.Name).Stop()
+	// One shard's outage is not another's.
+	expectRefusal(moving)
 	after := moving.MustObject("deployment", "traces")
 	g.Expect([]any{after.GetUID(), after.GetGeneration()}).To(Equal([]any{before.GetUID(), before.GetGeneration()}), "the move rolls no pod")
 }

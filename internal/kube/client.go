@@ -5,6 +5,7 @@ package kube
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -17,6 +18,8 @@ import (
 type Client struct {
 	config *rest.Config
 	api    client.WithWatch
+	// delegatesMapper is the mapper of the next client that As makes.
+	delegatesMapper atomic.Pointer[rememberingMapper]
 }
 
 // NewClient returns a client that acts as config says. The scheme decides what Resource.Typed yields.
@@ -24,19 +27,21 @@ func NewClient(config *rest.Config, scheme *runtime.Scheme, mapper meta.RESTMapp
 	return newClient(config, scheme, &rememberingMapper{RESTMapper: mapper})
 }
 
-func newClient(config *rest.Config, scheme *runtime.Scheme, mapper meta.RESTMapper) (*Client, error) {
+func newClient(config *rest.Config, scheme *runtime.Scheme, mapper *rememberingMapper) (*Client, error) {
 	api, err := client.NewWithWatch(config, client.Options{Scheme: scheme, Mapper: mapper})
 	if err != nil {
 		return nil, fmt.Errorf("making a client: %w", err)
 	}
-	return &Client{config: config, api: api}, nil
+	c := &Client{config: config, api: api}
+	c.delegatesMapper.Store(mapper)
+	return c, nil
 }
 
 // As returns a client that impersonates a ServiceAccount.
 func (c *Client) As(namespace, account string) (*Client, error) {
 	config := rest.CopyConfig(c.config)
 	config.Impersonate = rest.ImpersonationConfig{UserName: "system:serviceaccount:" + namespace + ":" + account}
-	return newClient(config, c.api.Scheme(), c.api.RESTMapper())
+	return newClient(config, c.api.Scheme(), c.delegatesMapper.Load())
 }
 
 // Namespaced reports whether objects of a kind live in a namespace.

@@ -5,10 +5,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 )
 
-// rememberingMapper keeps the mappings that it has found. The manager's mapper
-// never asks about those again either, but searches every API version on each request.
+// rememberingMapper keeps the mappings that it has found, where the manager's mapper searches every API version on each request.
 type rememberingMapper struct {
 	meta.RESTMapper
 	found sync.Map // GroupVersionKind to *meta.RESTMapping
@@ -29,4 +30,17 @@ func (m *rememberingMapper) RESTMapping(kind schema.GroupKind, versions ...strin
 		m.found.Store(key, mapping)
 	}
 	return mapping, err
+}
+
+// Rediscover has the clients that As makes from now on look each kind up anew.
+func (c *Client) Rediscover() error {
+	httpClient, err := rest.HTTPClientFor(c.config)
+	if err != nil {
+		return err
+	}
+	fresh, err := apiutil.NewDynamicRESTMapper(c.config, httpClient)
+	if err == nil {
+		c.delegatesMapper.Store(&rememberingMapper{RESTMapper: fresh})
+	}
+	return err
 }

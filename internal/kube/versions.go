@@ -17,7 +17,7 @@ func IsUnserved(err error) bool {
 		(apierrors.IsUnexpectedServerError(err) || answer.ErrStatus.Details == nil || answer.ErrStatus.Details.Name == "")
 }
 
-// Versions asks which versions of a named group are served now. The mapper never forgets one.
+// Versions asks which versions of a named group are served now. A mapper may still hold a retired one.
 func (c *Client) Versions(ctx context.Context, group string) ([]string, error) {
 	api, err := discovery.NewDiscoveryClientForConfig(c.config)
 	if err != nil {

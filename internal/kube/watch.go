@@ -31,7 +31,7 @@ type WatchOptions struct {
 }
 
 // Watch keeps a selection of objects current. Unlike the manager's cache, it
-// has a selector of its own and can be stopped alone.
+// has a selector of its own, and can fail or be stopped alone.
 type Watch struct {
 	// Store holds what Shrink returned, by namespace/name.
 	Store cache.Store

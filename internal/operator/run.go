@@ -14,7 +14,6 @@ import (
 	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -69,10 +68,6 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 	if err != nil {
 		return nil, err
 	}
-	scheme, err := engine.NewScheme(options.controllers()...)
-	if err != nil {
-		return nil, err
-	}
 	serving := []func(*tls.Config){func(c *tls.Config) { c.GetCertificate = certificate.GetCertificate }}
 	server := &drainingServer{Server: webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: serving}), stopping: stopping}
 
@@ -81,8 +76,6 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 		metrics.SecureServing, metrics.TLSOpts, metrics.FilterProvider = true, serving, guardMetrics
 	}
 	mgr, err := manager.New(cluster, manager.Options{
-		Scheme:                              scheme,
-		Cache:                               cacheOptions(options.Namespaces),
 		WebhookServer:                       server,
 		Metrics:                             metrics,
 		HealthProbeBindAddress:              options.probeAddress,
@@ -104,23 +97,12 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 	)
 }
 
-// cacheOptions is for the manager's cache, which holds Usher's own kinds. The engine watches their children itself.
-func cacheOptions(namespaces []string) cache.Options {
-	options := cache.Options{
-		ReaderFailOnMissingInformer: true,
-		DefaultTransform:            func(item any) (any, error) { return kube.Slim(kube.Unwrap(item)), nil },
-	}
-	if len(namespaces) > 0 {
-		options.DefaultNamespaces = map[string]cache.Config{}
-		for _, namespace := range namespaces {
-			options.DefaultNamespaces[namespace] = cache.Config{}
-		}
-	}
-	return options
-}
-
 func setup(ctx context.Context, mgr manager.Manager, options Options) error {
-	client, err := kube.NewClient(mgr.GetConfig(), mgr.GetScheme(), mgr.GetRESTMapper())
+	scheme, err := engine.NewScheme(options.controllers()...)
+	if err != nil {
+		return err
+	}
+	client, err := kube.NewClient(mgr.GetConfig(), scheme, mgr.GetRESTMapper())
 	if err != nil {
 		return err
 	}
