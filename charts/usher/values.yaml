@@ -4,7 +4,7 @@ kinds: []
 # Serve only these namespaces, which must exist. Empty means all.
 watchNamespaces: []
 # Install beside other releases, each with its own namespace and watchNamespaces.
-# Only one of them may have crds.install.
+# For each kind, exactly one of them has crds.install.
 shard: false
 
 crds:

@@ -10,49 +10,52 @@ spec:
   - name: usher
     rules:
     - alert: UsherDown
-      expr: absent(up{job="usher"} == 1)
+      # The second half is for one shard among several. After you remove a shard, it fires for an hour.
+      expr: >-
+        absent(up{job="usher"} == 1) or
+        (count by (namespace) (max_over_time(up{job="usher"}[1h])) unless count by (namespace) (up{job="usher"} == 1))
       for: 5m
       labels:
         severity: critical
       annotations:
         summary: No replica of Usher answers, so its kinds cannot be created or changed.
     - alert: UsherCertificateExpiring
-      expr: min(usher_certificate_expiration_timestamp_seconds) - time() < 7 * 86400
+      expr: min by (namespace) (usher_certificate_expiration_timestamp_seconds) - time() < 7 * 86400
       for: 1h
       labels:
         severity: warning
       annotations:
         summary: The webhook's certificate expires within a week and has not been renewed.
     - alert: UsherAdmissionErrors
-      expr: sum by (kind) (rate(usher_admission_requests_total{verdict="error"}[10m])) > 0
+      expr: sum by (namespace, kind) (rate(usher_admission_requests_total{verdict="error"}[10m])) > 0
       for: 15m
       labels:
         severity: warning
       annotations:
         summary: Usher cannot judge some {{ $labels.kind }} requests, so they are refused.
     - alert: UsherAdmissionSlow
-      expr: histogram_quantile(0.99, sum by (le) (rate(usher_admission_duration_seconds_bucket[10m]))) > 1
+      expr: histogram_quantile(0.99, sum by (namespace, le) (rate(usher_admission_duration_seconds_bucket[10m]))) > 1
       for: 15m
       labels:
         severity: warning
       annotations:
         summary: Admission takes over a second, and the API server gives up after five.
     - alert: UsherResourcesUnhealthy
-      expr: max by (kind, state) (usher_resources{state=~"stalled|failing"}) > 0
+      expr: max by (namespace, kind, state) (usher_resources{state=~"stalled|failing"}) > 0
       for: 15m
       labels:
         severity: warning
       annotations:
         summary: A {{ $labels.kind }} is {{ $labels.state }}. Its conditions say why.
     - alert: UsherWritesFailing
-      expr: sum by (kind) (rate(usher_child_operations_total{operation="failed"}[20m])) > 0
+      expr: sum by (namespace, kind) (rate(usher_child_operations_total{operation="failed"}[20m])) > 0
       for: 30m
       labels:
         severity: warning
       annotations:
         summary: The API server keeps refusing Usher's writes for {{ $labels.kind }}.
     - alert: UsherFightingOverChildren
-      expr: sum by (kind) (increase(usher_child_operations_total{operation="repaired"}[15m])) > 20
+      expr: sum by (namespace, kind) (increase(usher_child_operations_total{operation="repaired"}[15m])) > 20
       for: 15m
       labels:
         severity: warning

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -27,6 +28,9 @@ import (
 )
 
 // +kubebuilder:rbac:groups=console.openshift.io,resources=consoleyamlsamples,verbs=list;watch;create;patch;delete
+
+// repairDelay paces shards of different versions, which undo each other's samples until the last is upgraded.
+const repairDelay = 2 * time.Second
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
@@ -69,7 +73,7 @@ func (k *keeper) followAPI() {
 	switch {
 	case k.served && !was:
 		for name := range k.wanted {
-			k.enqueue(name)
+			k.enqueue(name, 0)
 		}
 	case !k.served && k.watch != nil:
 		k.watch.Stop()
@@ -77,8 +81,8 @@ func (k *keeper) followAPI() {
 	}
 }
 
-func (k *keeper) enqueue(name string) {
-	k.requests.Add(reconcile.Request{NamespacedName: types.NamespacedName{Name: name}})
+func (k *keeper) enqueue(name string, delay time.Duration) {
+	k.requests.AddAfter(reconcile.Request{NamespacedName: types.NamespacedName{Name: name}}, delay)
 }
 
 // Reconcile writes one sample if it differs from what it should be, and deletes that of a disabled kind.
@@ -131,8 +135,11 @@ func (k *keeper) notice(item any, firstList bool) {
 	obj := kube.Unwrap(item)
 	name := obj.GetName()
 	wanted := k.wanted[name] != nil
-	if wanted && !firstList || !wanted && firstList && name == sampleName(obj.GetLabels()[sampleLabel]) {
-		k.enqueue(name)
+	switch {
+	case wanted && !firstList:
+		k.enqueue(name, repairDelay)
+	case !wanted && firstList && name == sampleName(obj.GetLabels()[sampleLabel]):
+		k.enqueue(name, 0)
 	}
 }
 
