@@ -22,22 +22,26 @@ const (
 // HasHugeNumber reports whether text holds a number that is too long to handle as a quantity.
 func HasHugeNumber(text []byte) bool {
 	digits := 0
-	for i, char := range text {
-		if char < '0' || char > '9' {
-			digits = 0
+	for end := 0; end <= len(text); end++ {
+		if end < len(text) && '0' <= text[end] && text[end] <= '9' {
+			digits++
 			continue
 		}
-		if digits++; digits > mostDigits {
+		if digits > mostDigits || digits > mostExponentDigits && isExponent(text[:end-digits], text[end:]) {
 			return true
 		}
-		if digits == mostExponentDigits+1 {
-			before := bytes.TrimRight(text[:i+1-digits], "+-")
-			if bytes.HasSuffix(before, []byte("e")) || bytes.HasSuffix(before, []byte("E")) {
-				return true
-			}
-		}
+		digits = 0
 	}
 	return false
+}
+
+// isExponent judges some digits by what surrounds them. Nothing follows an exponent, which rules out most of those in UIDs.
+func isExponent(before, after []byte) bool {
+	if len(after) > 0 && (after[0] == '-' || 'a' <= after[0] && after[0] <= 'z') {
+		return false
+	}
+	before = bytes.TrimRight(before, "+-")
+	return bytes.HasSuffix(before, []byte("e")) || bytes.HasSuffix(before, []byte("E"))
 }
 
 // badQuantities finds each bad quantity that decoding text would meet. The decoder itself names no field for them.
