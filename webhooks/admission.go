@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	patcher "github.com/evanphx/json-patch/v5"
 	"gomodules.xyz/jsonpatch/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -56,6 +57,19 @@ type Verdict struct {
 	Foreign bool
 
 	metadata metav1.Object
+}
+
+// Apply returns the request's object as it is to be stored.
+func (v *Verdict) Apply(object []byte) ([]byte, error) {
+	encoded, err := json.Marshal(v.Patch)
+	if err != nil {
+		return nil, err
+	}
+	patch, err := patcher.DecodePatch(encoded)
+	if err != nil {
+		return nil, err
+	}
+	return patch.Apply(object)
 }
 
 // Reviewer is an Admission of any kind.

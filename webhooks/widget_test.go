@@ -1,10 +1,8 @@
 package webhooks_test
 
 import (
-	"encoding/json"
 	"testing"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	. "github.com/onsi/gomega"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -82,11 +80,7 @@ func (w write) review(t *testing.T) (webhooks.Verdict, []byte) {
 	verdict, err := widgets.Review(request)
 	g.Expect(err).NotTo(HaveOccurred())
 
-	text, err := json.Marshal(verdict.Patch)
-	g.Expect(err).NotTo(HaveOccurred())
-	patch, err := jsonpatch.DecodePatch(text)
-	g.Expect(err).NotTo(HaveOccurred())
-	stored, err := patch.Apply(request.Object)
+	stored, err := verdict.Apply(request.Object)
 	g.Expect(err).NotTo(HaveOccurred())
 	return verdict, stored
 }

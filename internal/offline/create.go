@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -81,15 +80,7 @@ func (c *Checker) review(served *api, obj *unstructured.Unstructured) (webhooks.
 
 // Patched returns the object in sent as admission would have it stored.
 func Patched(sent []byte, verdict webhooks.Verdict) (map[string]any, error) {
-	encoded, err := json.Marshal(verdict.Patch)
-	if err != nil {
-		return nil, err
-	}
-	patch, err := jsonpatch.DecodePatch(encoded)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := patch.Apply(sent)
+	stored, err := verdict.Apply(sent)
 	if err != nil {
 		return nil, err
 	}

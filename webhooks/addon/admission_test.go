@@ -1,7 +1,6 @@
 package addon_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -44,11 +43,7 @@ func review(g Gomega, object, old []byte) webhooks.Verdict {
 func stored(g Gomega, object []byte) []byte {
 	verdict := review(g, object, nil)
 	g.Expect(verdict.Errors).To(BeEmpty())
-	text, err := json.Marshal(verdict.Patch)
-	g.Expect(err).NotTo(HaveOccurred())
-	patch, err := jsonpatch.DecodePatch(text)
-	g.Expect(err).NotTo(HaveOccurred())
-	result, err := patch.Apply(object)
+	result, err := verdict.Apply(object)
 	g.Expect(err).NotTo(HaveOccurred())
 	return result
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
@@ -36,11 +35,7 @@ func stored(t *testing.T, rules webhooks.Reviewer, spec string) string {
 	g, raw := NewWithT(t), object(t, "a", spec)
 	verdict := review(t, rules, raw)
 	g.Expect(verdict.Errors).To(BeEmpty())
-	operations, err := json.Marshal(verdict.Patch)
-	g.Expect(err).NotTo(HaveOccurred())
-	patch, err := jsonpatch.DecodePatch(operations)
-	g.Expect(err).NotTo(HaveOccurred())
-	raw, err = patch.Apply(raw)
+	raw, err := verdict.Apply(raw)
 	g.Expect(err).NotTo(HaveOccurred())
 
 	again := review(t, rules, raw)
