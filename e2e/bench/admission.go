@@ -22,27 +22,18 @@ const (
 	validatedFiles       = 1000
 )
 
-// measureAdmission times the handlers with one client, since on few cores a crowd would add waiting for the CPU.
 func (b *bench) measureAdmission(ctx context.Context) error {
-	writes, err := parse(jaegerManifest(namespace, "dry-run"))
+	edited := jaegerManifest(namespace, "first") + "  query: {replicas: 2}\n"
+	writes, err := parse(jaegerManifest(namespace, "dry-run") + "---\n" + edited)
 	if err != nil {
 		return err
 	}
-	const spent = "usher_admission_duration_seconds_sum"
-	before, err := b.metric(ctx, spent, `kind="Jaeger"`)
-	if err != nil {
+	if b.createHandling, err = b.timeHandlers(ctx, writes[0]); err != nil {
 		return err
 	}
-	for range timedAdmissions {
-		if err := b.applyLean(ctx, writes[0], client.DryRunAll); err != nil {
-			return err
-		}
-	}
-	after, err := b.metric(ctx, spent, `kind="Jaeger"`)
-	if err != nil {
+	if b.updateHandling, err = b.timeHandlers(ctx, writes[1]); err != nil {
 		return err
 	}
-	b.handlerTime = time.Duration((after - before) / timedAdmissions * float64(time.Second))
 
 	var failures atomic.Int64
 	err = inParallel(ctx, concurrentAdmissions, admissionClients, func(ctx context.Context, _ int) error {
@@ -53,6 +44,22 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 	})
 	b.admissionFailures = int(failures.Load())
 	return err
+}
+
+// timeHandlers uses one client, since on few cores a crowd would add waiting for the CPU.
+func (b *bench) timeHandlers(ctx context.Context, w write) (time.Duration, error) {
+	const spent = "usher_admission_duration_seconds_sum"
+	before, err := b.metric(ctx, spent, `kind="Jaeger"`)
+	if err != nil {
+		return 0, err
+	}
+	for range timedAdmissions {
+		if err := b.applyLean(ctx, w, client.DryRunAll); err != nil {
+			return 0, err
+		}
+	}
+	after, err := b.metric(ctx, spent, `kind="Jaeger"`)
+	return time.Duration((after - before) / timedAdmissions * float64(time.Second)), err
 }
 
 // timeValidate returns the median of five runs.

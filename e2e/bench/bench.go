@@ -35,9 +35,11 @@ type step struct {
 }
 
 var (
-	floorOnly  = []step{{"setting up", (*bench).setUp}, {"the floor", (*bench).measureFloor}}
-	everything = slices.Concat(floorOnly, []step{
+	preparing  = []step{{"setting up", (*bench).setUp}, {"warming up", (*bench).warmUp}}
+	floorOnly  = slices.Concat(preparing, []step{{"the floor", (*bench).measureFloor}})
+	everything = slices.Concat(preparing, []step{
 		{"the lean floor", (*bench).measureLeanFloor},
+		{"the floor", (*bench).measureFloor},
 		{"starting Usher", (*bench).startUsher},
 		{"creating", (*bench).measureCreation},
 		{"repairs", (*bench).measureRepairs},

@@ -15,17 +15,22 @@ import (
 	"github.com/usher-operator/usher/e2e/cluster"
 )
 
-const floorNamespace = "floor"
+const (
+	floorNamespace = "floor"
+	warmUpJaegers  = 100
+)
 
-// measureFloor times a plain client that applies the Jaegers and their children, with no webhook in the way.
-func (b *bench) measureFloor(ctx context.Context) error {
+// warmUp has the server build its converters and grow its heap before anything is timed.
+func (b *bench) warmUp(ctx context.Context) error {
 	if err := errors.Join(b.installCRDs(ctx), b.env.CreateNamespace(ctx, floorNamespace, nil)); err != nil {
 		return err
 	}
-	// The first writes of each kind build the server's converters.
-	if _, err := b.timeFloor(ctx, "warm-up", b.applyPlain, 10, b.writers[0]); err != nil {
-		return err
-	}
+	_, err := b.timeFloor(ctx, "warm-up", b.applyPlain, warmUpJaegers, b.writers[0])
+	return err
+}
+
+// measureFloor times a plain client that applies the Jaegers and their children, with no webhook in the way.
+func (b *bench) measureFloor(ctx context.Context) error {
 	for _, writers := range b.writers {
 		timed, err := b.timeFloor(ctx, "floor", b.applyPlain, b.jaegers, writers)
 		if err != nil {
@@ -40,7 +45,7 @@ func (b *bench) measureFloor(ctx context.Context) error {
 }
 
 func (b *bench) measureLeanFloor(ctx context.Context) (err error) {
-	b.leanFloor, err = b.timeFloor(ctx, "lean", b.applyLean, b.jaegers, b.floor.writers)
+	b.leanFloor, err = b.timeFloor(ctx, "lean", b.applyLean, b.jaegers, b.writers[0])
 	return err
 }
 

@@ -16,8 +16,8 @@ type result struct {
 
 	repairMedian, repairWorst time.Duration
 
-	handlerTime       time.Duration
-	admissionFailures int
+	createHandling, updateHandling time.Duration
+	admissionFailures              int
 	// programBytes is the part of peakBytes that is the program's own file, mapped from the page cache.
 	peakBytes, programBytes uint64
 }

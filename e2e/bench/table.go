@@ -93,7 +93,8 @@ func printTable(out io.Writer, columns []column, idle time.Duration) {
 	row("A deleted Deployment is back after: median, worst", median("%.0f ms", func(r *result) float64 { return millis(r.repairMedian) }),
 		worst("%.0f ms", func(r *result) float64 { return millis(r.repairWorst) }))
 	row("A new Jaeger beside a stuck one runs after", worst("%.0f ms", func(r *result) float64 { return millis(r.besideStuck.elapsed) }))
-	row("Handler time for one admission, both webhooks", median("%.2f ms", func(r *result) float64 { return millis(r.handlerTime) }))
+	row("Handler time of both webhooks: a create, an update", median("%.2f ms", func(r *result) float64 { return millis(r.createHandling) }),
+		median("%.2f ms", func(r *result) float64 { return millis(r.updateHandling) }))
 	row(fmt.Sprintf("Failed of %d admissions from %d clients", concurrentAdmissions, admissionClients), count(func(r *result) int { return r.admissionFailures }))
 	row("Peak resident memory, MiB", spread("%.1f", func(r *result) float64 { return mebibytes(r.peakBytes) }))
 	row("The program's file in that, MiB", median("%.1f", func(r *result) float64 { return mebibytes(r.programBytes) }))
