@@ -185,9 +185,6 @@ func (c *Cluster) StartControllers(ctx context.Context) error {
 	return manager.Await(ctx, func(ctx context.Context) error { return c.hasDefaultAccount(ctx, "default") })
 }
 
-// StopControllers ends kube-controller-manager.
-func (c *Cluster) StopControllers() { c.kill(tools.ControllerManager) }
-
 // StartCertManager installs cert-manager's CRDs and starts its controllers and CA injector.
 func (c *Cluster) StartCertManager(ctx context.Context) error {
 	crds, err := tools.CertManagerCRDs(ctx)

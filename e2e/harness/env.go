@@ -171,6 +171,15 @@ func (e *Env) Requests(t testing.TB, since cluster.Mark) cluster.Requests {
 	return requests
 }
 
+// CatchUp returns once Usher has worked through all that happened before the call,
+// by having it take a new Jaeger in another namespace all the way to Ready.
+func (e *Env) CatchUp(t testing.TB) {
+	t.Helper()
+	other := e.Namespace(t)
+	other.MustApply("apiVersion: jaegertracing.io/v1\nkind: Jaeger\nmetadata: {name: sentinel}\nspec: {}\n")
+	other.WaitReady("jaeger", "sentinel")
+}
+
 // Gomega returns assertions whose Eventually is patient enough for a busy machine.
 func Gomega(t testing.TB) *gomega.WithT {
 	g := gomega.NewWithT(t)

@@ -27,7 +27,7 @@ func TestKustomizeInstallsAndUninstallingBlocksNoNamespace(t *testing.T) {
 	plain.MustApply(strings.Replace(jaeger, "spec: {}", "spec: {ingress: {enabled: false}}", 1))
 	linked.MustApply(apicurito)
 	plain.WaitReady("jaeger", "traces")
-	g.Eventually(linked.Names).WithArguments("consolelinks").ShouldNot(BeEmpty())
+	linked.WaitReady("apicurito", "editor")
 
 	e.Usher.Stop()
 	must(e.Kubectl(ctx, "delete", "-k", base, "--selector=app.kubernetes.io/name=usher"))(t)

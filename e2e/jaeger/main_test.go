@@ -106,15 +106,6 @@ func versions(t *testing.T, ns *harness.Namespace) map[string]string {
 	return result
 }
 
-// catchUp returns once Usher has worked through all that happened before the call,
-// by having it take a new Jaeger in another namespace all the way to Ready.
-func catchUp(t *testing.T) {
-	t.Helper()
-	other := env.Namespace(t)
-	other.MustApply(jaeger("sentinel", ""))
-	other.WaitReady("jaeger", "sentinel")
-}
-
 // expectRoundTrip sends a span to a Jaeger's collector Service and reads it back from its query Service.
 func expectRoundTrip(t *testing.T, ns *harness.Namespace, name string) string {
 	t.Helper()

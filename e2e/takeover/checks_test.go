@@ -96,7 +96,7 @@ func takeOver(t *testing.T, installation *oldoperator.Installation) {
 	g, ns, name := harness.Gomega(t), env.Namespace(t), installation.Jaeger.GetName()
 	mark := env.Mark(t)
 	old := load(t, ns, installation)
-	awaitUsher(t)
+	env.CatchUp(t)
 	g.Expect(env.Requests(t, mark).In(ns.Name)).To(BeEmpty())
 	g.Expect(text(ns.MustObject("jaeger", name), "spec")).To(Equal(text(installation.Jaeger, "spec")))
 

@@ -65,11 +65,3 @@ func mustMigrate(t *testing.T, ns *harness.Namespace, args ...string) cluster.Ou
 func manifest(name, labels, spec string) string {
 	return fmt.Sprintf("apiVersion: jaegertracing.io/v1\nkind: Jaeger\nmetadata: {name: %s, labels: {%s}}\nspec: %s\n", name, labels, spec)
 }
-
-// awaitUsher returns once Usher has worked through the events so far, by waiting for a newer Jaeger.
-func awaitUsher(t *testing.T) {
-	t.Helper()
-	ns := env.Namespace(t)
-	ns.MustApply(manifest("later", "", "{}"))
-	ns.WaitReady("jaeger", "later")
-}

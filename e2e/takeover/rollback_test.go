@@ -31,11 +31,11 @@ func TestAJaegerCanBeHandedBackAndTakenOverAgain(t *testing.T) {
 
 			handBack(t, ns)
 			g.Expect(ns.Field("jaeger", "shop", operatedBy)).To(Equal(oldoperator.Identity))
-			awaitUsher(t)
+			env.CatchUp(t)
 			mark := env.Mark(t)
 			g.Expect(old.Reconcile(t.Context(), env.Client)).To(Succeed())
 			g.Expect(mustMigrate(t, ns, "shop", "--rollback").Stderr).To(ContainSubstring("Running, on Jaeger 1.65.0"))
-			awaitUsher(t)
+			env.CatchUp(t)
 			g.Expect(env.Requests(t, mark).In(ns.Name).Writes()).To(BeEmpty())
 			g.Expect(ns.Field("deployments.apps", "shop-query", ".spec.template.spec.containers[*].name")).To(Equal("jaeger-query jaeger-agent"))
 
