@@ -141,21 +141,25 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 		}
 	}
 
-	rules, lendsRights := a.rules.(AccessRules[T])
-	needsAccess := lendsRights && req.Phase != Mutating
-	var old T
-	if req.Old != nil && (needsAccess || verdict.Failed()) {
+	var none T
+	verdict.Access = a.access(none, obj, req.Phase)
+	// The stored object can only lessen the errors and the rights, so it is read only if there are some.
+	if req.Old != nil && (len(verdict.Access) > 0 || verdict.Failed()) {
 		// A handover is judged as a create: nothing that Usher never checked is carried over.
-		if stored, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(metadataOf(stored, req.Old, &known)) {
-			old = stored
+		if old, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(metadataOf(old, req.Old, &known)) {
 			verdict.ratchet(known.Errors)
+			verdict.Access = a.access(old, obj, req.Phase)
 		}
-	}
-	if needsAccess {
-		verdict.Access = rules.Access(old, obj)
 	}
 	verdict.shorten()
 	return verdict, nil
+}
+
+func (a *Admission[T, S]) access(old, obj T, phase Phase) []Access {
+	if rules, ok := a.rules.(AccessRules[T]); ok && phase != Mutating {
+		return rules.Access(old, obj)
+	}
+	return nil
 }
 
 // normalize runs the rules and records their edits as a patch.

@@ -35,13 +35,15 @@ func HasHugeNumber(text []byte) bool {
 	return false
 }
 
-// isExponent judges some digits by what surrounds them. Nothing follows an exponent, which rules out most of those in UIDs.
+// isExponent judges some digits by what surrounds them: a number, and not a longer word such as a UID.
 func isExponent(before, after []byte) bool {
-	if len(after) > 0 && (after[0] == '-' || 'a' <= after[0] && after[0] <= 'z') {
+	inWord := func(char byte) bool { return char == '-' || 'a' <= char && char <= 'z' }
+	before = bytes.TrimRight(before, "+-")
+	if len(after) > 0 && inWord(after[0]) || !bytes.HasSuffix(before, []byte("e")) && !bytes.HasSuffix(before, []byte("E")) {
 		return false
 	}
-	before = bytes.TrimRight(before, "+-")
-	return bytes.HasSuffix(before, []byte("e")) || bytes.HasSuffix(before, []byte("E"))
+	before = bytes.TrimRight(before[:len(before)-1], "0123456789.+-")
+	return len(before) == 0 || !inWord(before[len(before)-1])
 }
 
 // badQuantities finds each bad quantity that decoding text would meet. The decoder itself names no field for them.

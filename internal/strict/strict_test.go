@@ -18,7 +18,7 @@ func TestABadQuantityIsRefusedByField(t *testing.T) {
 			"volumes": [{"emptyDir": {"sizeLimit": %[1]s}}]}}`, quantity)
 	}
 	g := NewWithT(t)
-	for _, bad := range []string{`"1GB"`, `""`, `true`, `"1e999999999"`, `"1E-999999999"`, `1e999`, `"1e999999999 "`, `"1e999999999m"`, `"1e999999999-1"`, `"` + strings.Repeat("9", 41) + `"`} {
+	for _, bad := range []string{`"1GB"`, `""`, `true`, `"1e999999999"`, `"1E-999999999"`, `1e999`, `"1e999999999 "`, `" -1.5e+999999999"`, `"\t1e999999999"`, `"x1e999999999"`, `"1e999999999m"`, `"1e999999999-1"`, `"` + strings.Repeat("9", 41) + `"`} {
 		_, errs := strict.Decode(pod(bad), &corev1.Pod{})
 		g.Expect(errs).To(ConsistOf(
 			HaveField("Field", "spec.containers[0].resources.limits.memory"),
