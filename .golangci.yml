@@ -40,17 +40,66 @@ linters:
   settings:
     depguard:
       rules:
-        api-imports-nothing-of-ours:
-          files: ["${base-path}/api/**", "!$test"]
+        # Imports run down this list and never up: cmd, controllers/KIND, controllers/engine, webhooks/KIND,
+        # webhooks, certs, internal/KIND, the shared packages of internal, api, config.
+        # Tests are exempt, because they drive a package through the layers above it.
+        controllers:
+          files: ["${base-path}/controllers/**", "!$test"]
           deny:
-            - {pkg: github.com/usher-operator/usher/internal, desc: other programs import api}
-            - {pkg: github.com/usher-operator/usher/webhooks, desc: other programs import api}
-            - {pkg: github.com/usher-operator/usher/controllers, desc: other programs import api}
-        admission-imports-no-controller:
+            - {pkg: github.com/usher-operator/usher/cmd, desc: imports run down the layout and never up}
+        webhooks:
           files: ["${base-path}/webhooks/**", "!$test"]
           deny:
-            - {pkg: github.com/usher-operator/usher/controllers, desc: controllers call admission and never the reverse}
-        rules-and-rendering-are-pure:
+            - {pkg: github.com/usher-operator/usher/cmd, desc: imports run down the layout and never up}
+            - {pkg: github.com/usher-operator/usher/controllers, desc: imports run down the layout and never up}
+        certs:
+          files: ["${base-path}/certs/**", "!$test"]
+          deny:
+            - {pkg: github.com/usher-operator/usher/cmd, desc: imports run down the layout and never up}
+            - {pkg: github.com/usher-operator/usher/controllers, desc: imports run down the layout and never up}
+            - {pkg: github.com/usher-operator/usher/webhooks, desc: imports run down the layout and never up}
+        internal:
+          files: ["${base-path}/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/usher-operator/usher/cmd, desc: imports run down the layout and never up}
+            - {pkg: github.com/usher-operator/usher/controllers, desc: imports run down the layout and never up}
+            - {pkg: github.com/usher-operator/usher/webhooks, desc: imports run down the layout and never up}
+            - {pkg: github.com/usher-operator/usher/certs, desc: imports run down the layout and never up}
+        api:
+          files: ["${base-path}/api/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/usher-operator/usher/api/
+          deny:
+            - {pkg: github.com/usher-operator/usher, desc: other programs import api}
+        config:
+          files: ["${base-path}/config/**", "!$test"]
+          deny:
+            - {pkg: github.com/usher-operator/usher, desc: imports run down the layout and never up}
+        # A new shared package goes into both lists. A new kind goes into neither.
+        shared-code-knows-no-kind:
+          files: ["${base-path}/controllers/*.go", "${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "${base-path}/certs/**", "${base-path}/internal/{duration,expose,imageflag,kube,platform,podspec,redact,strict,suggest,version,yamlfile}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/usher-operator/usher/api/common
+            - github.com/usher-operator/usher/controllers/engine
+            - github.com/usher-operator/usher/internal/duration
+            - github.com/usher-operator/usher/internal/expose
+            - github.com/usher-operator/usher/internal/imageflag
+            - github.com/usher-operator/usher/internal/kube
+            - github.com/usher-operator/usher/internal/platform
+            - github.com/usher-operator/usher/internal/podspec
+            - github.com/usher-operator/usher/internal/redact
+            - github.com/usher-operator/usher/internal/strict
+            - github.com/usher-operator/usher/internal/suggest
+            - github.com/usher-operator/usher/internal/version
+            - github.com/usher-operator/usher/internal/yamlfile
+          deny:
+            - {pkg: github.com/usher-operator/usher/api/, desc: kinds plug into the shared code}
+            - {pkg: github.com/usher-operator/usher/controllers/, desc: kinds plug into the shared code}
+            - {pkg: github.com/usher-operator/usher/internal/, desc: kinds plug into the shared code}
+            - {pkg: github.com/usher-operator/usher/webhooks/, desc: kinds plug into the shared code}
+        rules-and-rendering-use-no-client:
           files: ["${base-path}/webhooks/*/**", "${base-path}/controllers/*/render/**", "${base-path}/controllers/engine/plan/**", "!$test"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: reads belong in Gather}
@@ -58,20 +107,12 @@ linters:
             - {pkg: k8s.io/client-go/dynamic, desc: reads belong in Gather}
             - {pkg: k8s.io/client-go/discovery, desc: reads belong in Gather}
             - {pkg: k8s.io/client-go/rest, desc: reads belong in Gather}
-        engine-knows-no-kind:
-          files: ["${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "!$test"]
-          list-mode: lax
-          allow:
-            - github.com/usher-operator/usher/api/common
-            - github.com/usher-operator/usher/controllers/engine
+            - {pkg: github.com/usher-operator/usher/internal/kube, desc: reads belong in Gather}
+        rendering-takes-settings:
+          files: ["${base-path}/controllers/*/render/**", "!$test"]
           deny:
-            - {pkg: github.com/usher-operator/usher/api/, desc: kinds plug into the engine}
-            - {pkg: github.com/usher-operator/usher/controllers/, desc: kinds plug into the engine}
-            - {pkg: github.com/usher-operator/usher/webhooks/, desc: kinds plug into the engine}
-        only-main-imports-cli:
-          files: ["${base-path}/{api,certs,config,controllers,webhooks}/**", "!$test"]
-          deny:
-            - {pkg: github.com/usher-operator/usher/internal/cli, desc: imports run from the command line downwards}
+            - {pkg: github.com/usher-operator/usher/webhooks, desc: what admission hands to rendering belongs in internal/KIND}
+            - {pkg: github.com/usher-operator/usher/controllers/engine$, desc: rendering needs only controllers/engine/plan}
         no-fake-client:
           deny:
             - {pkg: sigs.k8s.io/controller-runtime/pkg/client/fake, desc: test against the real API server in e2e}

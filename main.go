@@ -4,9 +4,9 @@ package main
 import (
 	"os"
 
-	"github.com/usher-operator/usher/internal/cli"
+	"github.com/usher-operator/usher/cmd"
 )
 
 func main() {
-	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(cmd.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -13,11 +13,11 @@ import (
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/controllers/engine/plan"
-	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/addon/manifest"
 )
 
 // loadConfigMap returns the ConfigMap's keys, and the record of it to keep in the status.
-func loadConfigMap(ctx context.Context, addon *addonv1.Addon, world engine.World) ([]addonbundle.File, *addonv1.ConfigMapSource, error) {
+func loadConfigMap(ctx context.Context, addon *addonv1.Addon, world engine.World) ([]manifest.File, *addonv1.ConfigMapSource, error) {
 	key := types.NamespacedName{Namespace: addon.Namespace, Name: addon.Spec.Source.ConfigMapRef.Name}
 	var configMap corev1.ConfigMap
 	switch err := world.Get(ctx, corev1.SchemeGroupVersion.WithKind("ConfigMap"), key, &configMap); {
@@ -29,16 +29,16 @@ func loadConfigMap(ctx context.Context, addon *addonv1.Addon, world engine.World
 		return nil, nil, fmt.Errorf("reading ConfigMap %s: %w", key, err)
 	}
 
-	var files []addonbundle.File
+	var files []manifest.File
 	for name, text := range configMap.Data {
-		files = append(files, addonbundle.File{Name: name, Text: []byte(text)})
+		files = append(files, manifest.File{Name: name, Text: []byte(text)})
 	}
 	for name, text := range configMap.BinaryData {
-		files = append(files, addonbundle.File{Name: name, Text: text})
+		files = append(files, manifest.File{Name: name, Text: text})
 	}
-	slices.SortFunc(files, func(a, b addonbundle.File) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(files, func(a, b manifest.File) int { return cmp.Compare(a.Name, b.Name) })
 
-	found := addonv1.ConfigMapSource{Name: key.Name, SHA256: addonbundle.Digest(files)}
+	found := addonv1.ConfigMapSource{Name: key.Name, SHA256: manifest.Digest(files)}
 	if err := checkPinned(addon, found, configMap.Immutable != nil && *configMap.Immutable); err != nil {
 		return nil, nil, err
 	}

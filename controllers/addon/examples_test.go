@@ -12,8 +12,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/usher-operator/usher/cmd"
 	"github.com/usher-operator/usher/controllers/addon"
-	"github.com/usher-operator/usher/internal/cli"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -30,7 +30,7 @@ type result struct {
 
 func render(manifest string, args ...string) result {
 	var stdout, stderr bytes.Buffer
-	status := cli.Main(append([]string{"render", "-n", "platform", "-f", "-"}, args...), strings.NewReader(manifest), &stdout, &stderr)
+	status := cmd.Main(append([]string{"render", "-n", "platform", "-f", "-"}, args...), strings.NewReader(manifest), &stdout, &stderr)
 	return result{status, stdout.String(), stderr.String()}
 }
 

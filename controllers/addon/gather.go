@@ -13,30 +13,30 @@ import (
 	"github.com/usher-operator/usher/controllers/addon/render"
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/addon"
 	"github.com/usher-operator/usher/internal/version"
-	admission "github.com/usher-operator/usher/webhooks/addon"
 )
 
 type gatherer struct {
 	packages *packages
 }
 
-func (g gatherer) gather(ctx context.Context, addon *addonv1.Addon, settings admission.Settings, world engine.World) (render.Facts, error) {
+func (g gatherer) gather(ctx context.Context, obj *addonv1.Addon, settings addon.Settings, world engine.World) (render.Facts, error) {
 	facts := render.Facts{UsherVersion: version.String()}
 	err := preflight(ctx, settings, world, facts.UsherVersion)
 	if err != nil {
 		return facts, err
 	}
-	switch source := addon.Spec.Source; {
+	switch source := obj.Spec.Source; {
 	case source.ConfigMapRef != nil:
-		facts.Files, facts.ConfigMap, err = loadConfigMap(ctx, addon, world)
+		facts.Files, facts.ConfigMap, err = loadConfigMap(ctx, obj, world)
 	case source.Package != nil:
 		facts.Files, facts.Version, err = g.packages.load(ctx, *source.Package, world.Offline())
 	}
 	return facts, err
 }
 
-func preflight(ctx context.Context, settings admission.Settings, world engine.World, running string) error {
+func preflight(ctx context.Context, settings addon.Settings, world engine.World, running string) error {
 	if !settings.MinVersion.MetBy(running) {
 		return plan.Stall(addonv1.ReasonVersionMismatch, "spec.minOperatorVersion is %s and this is Usher %s: upgrade Usher", settings.MinVersion, running)
 	}

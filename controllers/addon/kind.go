@@ -6,6 +6,7 @@ import (
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/addon/render"
 	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/internal/addon"
 	"github.com/usher-operator/usher/webhooks"
 	admission "github.com/usher-operator/usher/webhooks/addon"
 )
@@ -41,7 +42,7 @@ func Kind() controllers.Kind {
 		OptIn:     true,
 		Flags:     packages.bind,
 		Reviewers: []webhooks.Reviewer{rules},
-		Controller: &engine.Kind[*addonv1.Addon, admission.Settings, render.Facts]{
+		Controller: &engine.Kind[*addonv1.Addon, addon.Settings, render.Facts]{
 			Admission: rules,
 			Gather:    gatherer{packages}.gather,
 			Render:    render.Plan,
@@ -52,22 +53,22 @@ func Kind() controllers.Kind {
 	}
 }
 
-func delegate(addon *addonv1.Addon) engine.Delegation {
-	lifecycle := admission.ReadLifecycle(addon.Spec)
+func delegate(obj *addonv1.Addon) engine.Delegation {
+	lifecycle := admission.ReadLifecycle(obj.Spec)
 	return engine.Delegation{
 		ServiceAccount: lifecycle.ServiceAccount,
 		Interval:       lifecycle.Interval,
-		Suspend:        addon.Spec.Suspend,
+		Suspend:        obj.Spec.Suspend,
 		Orphan:         lifecycle.Orphan,
 	}
 }
 
-func summarize(addon *addonv1.Addon, outcome engine.Outcome[admission.Settings, render.Facts]) {
+func summarize(obj *addonv1.Addon, outcome engine.Outcome[addon.Settings, render.Facts]) {
 	if outcome.Facts == nil {
 		return
 	}
-	addon.Status.Version, addon.Status.ConfigMap = outcome.Facts.Version, outcome.Facts.ConfigMap
+	obj.Status.Version, obj.Status.ConfigMap = outcome.Facts.Version, outcome.Facts.ConfigMap
 	if outcome.Applied {
-		addon.Status.AppliedVersion = outcome.Facts.Version
+		obj.Status.AppliedVersion = outcome.Facts.Version
 	}
 }

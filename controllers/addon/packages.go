@@ -12,26 +12,26 @@ import (
 
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
-	"github.com/usher-operator/usher/internal/addonbundle"
-	"github.com/usher-operator/usher/internal/addonrepo"
+	"github.com/usher-operator/usher/internal/addon/manifest"
+	"github.com/usher-operator/usher/internal/addon/repository"
 )
 
 // packages is the administrator's repository, opened once the flags are read.
 type packages struct {
-	address addonrepo.Address
-	options addonrepo.Options
-	open    func() *addonrepo.Repository
+	address repository.Address
+	options repository.Options
+	open    func() *repository.Repository
 }
 
 func newPackages() *packages {
-	p := &packages{options: addonrepo.Options{
+	p := &packages{options: repository.Options{
 		Timeout: 30 * time.Second,
 		Refresh: time.Minute,
 		// Variables keep credentials out of the pod's arguments.
 		Username: os.Getenv("USHER_ADDON_REPO_USERNAME"),
 		Password: os.Getenv("USHER_ADDON_REPO_PASSWORD"),
 	}}
-	p.open = sync.OnceValue(func() *addonrepo.Repository { return p.address.Open(p.options) })
+	p.open = sync.OnceValue(func() *repository.Repository { return p.address.Open(p.options) })
 	return p
 }
 
@@ -42,19 +42,19 @@ func (p *packages) bind(flags *pflag.FlagSet) {
 }
 
 // load returns the package's files and the version that they are of.
-func (p *packages) load(ctx context.Context, source addonv1.PackageSource, offline bool) ([]addonbundle.File, string, error) {
-	repository := p.open()
+func (p *packages) load(ctx context.Context, source addonv1.PackageSource, offline bool) ([]manifest.File, string, error) {
+	repo := p.open()
 	switch {
-	case repository == nil && offline:
+	case repo == nil && offline:
 		return nil, "", plan.Wait(addonv1.ReasonSourceNotFound, "package %q needs a repository: give one with --addon-repo", source.Name)
-	case repository == nil:
+	case repo == nil:
 		return nil, "", plan.Stall(addonv1.ReasonSourceNotFound, "package %q needs a repository: ask an administrator to start Usher with --addon-repo", source.Name)
 	}
-	loaded, err := repository.Load(ctx, source.Name, cmp.Or(source.Channel, addonrepo.DefaultChannel), source.Version)
+	loaded, err := repo.Load(ctx, source.Name, cmp.Or(source.Channel, repository.DefaultChannel), source.Version)
 	switch {
-	case errors.Is(err, addonrepo.ErrNotFound):
+	case errors.Is(err, repository.ErrNotFound):
 		return nil, "", plan.Wait(addonv1.ReasonSourceNotFound, "%v", err)
-	case errors.Is(err, addonrepo.ErrInvalid):
+	case errors.Is(err, repository.ErrInvalid):
 		return nil, "", plan.Stall(addonv1.ReasonInvalidManifests, "%v", err)
 	case err != nil:
 		return nil, "", plan.Wait(addonv1.ReasonSourceUnavailable, "%v", err)

@@ -10,8 +10,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/usher-operator/usher/cmd"
 	"github.com/usher-operator/usher/controllers/apicurito"
-	"github.com/usher-operator/usher/internal/cli"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -19,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 // render runs "usher render" on a manifest that must be accepted without a warning.
 func render(g *WithT, manifest string, args ...string) string {
 	var stdout, stderr bytes.Buffer
-	status := cli.Main(append([]string{"render", "-n", "shop", "-f", "-"}, args...), strings.NewReader(manifest), &stdout, &stderr)
+	status := cmd.Main(append([]string{"render", "-n", "shop", "-f", "-"}, args...), strings.NewReader(manifest), &stdout, &stderr)
 	g.Expect(status).To(BeZero(), stderr.String())
 	g.Expect(strings.ToLower(stderr.String())).NotTo(ContainSubstring("warning"))
 	return stdout.String()

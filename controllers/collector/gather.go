@@ -18,19 +18,19 @@ import (
 	"github.com/usher-operator/usher/controllers/collector/render"
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/webhooks"
-	admission "github.com/usher-operator/usher/webhooks/collector"
 )
 
 // gatherer reads what a Collector refers to.
 type gatherer struct {
 	// image is the operator's default.
 	image      string
-	logging    *webhooks.Admission[*loggingv1beta1.CollectorConfig, admission.Logs]
-	monitoring *webhooks.Admission[*monitoringv1beta1.CollectorConfig, admission.Metrics]
+	logging    *webhooks.Admission[*loggingv1beta1.CollectorConfig, collector.Logs]
+	monitoring *webhooks.Admission[*monitoringv1beta1.CollectorConfig, collector.Metrics]
 }
 
-func (g *gatherer) gather(ctx context.Context, _ *corev1beta1.Collector, settings admission.Settings, world engine.World) (render.Facts, error) {
+func (g *gatherer) gather(ctx context.Context, _ *corev1beta1.Collector, settings collector.Settings, world engine.World) (render.Facts, error) {
 	facts := render.Facts{Image: cmp.Or(settings.Image, g.image), OpenShift: world.Platform().OpenShift()}
 	err := awaitNamespace(ctx, world, settings.Namespace)
 	if err != nil {

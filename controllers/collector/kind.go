@@ -13,6 +13,7 @@ import (
 	"github.com/usher-operator/usher/controllers/collector/render"
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/imageflag"
 	"github.com/usher-operator/usher/webhooks"
 	admission "github.com/usher-operator/usher/webhooks/collector"
@@ -53,11 +54,11 @@ func Kind() controllers.Kind {
 			imageflag.Bind(flags, &g.image, "collector-image", "RELATED_IMAGE_COLLECTOR", "the OpenTelemetry Collector")
 		},
 		Reviewers: []webhooks.Reviewer{collectors, g.logging, g.monitoring},
-		Controller: &engine.Kind[*corev1beta1.Collector, admission.Settings, render.Facts]{
+		Controller: &engine.Kind[*corev1beta1.Collector, collector.Settings, render.Facts]{
 			Admission: collectors,
 			Children:  children(),
 			Gather:    g.gather,
-			Render: func(obj *corev1beta1.Collector, settings admission.Settings, facts render.Facts) (plan.Plan, error) {
+			Render: func(obj *corev1beta1.Collector, settings collector.Settings, facts render.Facts) (plan.Plan, error) {
 				return render.Plan(obj.Name, settings, facts)
 			},
 			Summarize: summarize,
@@ -78,7 +79,7 @@ func children() []schema.GroupVersionKind {
 	}
 }
 
-func summarize(obj *corev1beta1.Collector, outcome engine.Outcome[admission.Settings, render.Facts]) {
+func summarize(obj *corev1beta1.Collector, outcome engine.Outcome[collector.Settings, render.Facts]) {
 	switch outcome.State {
 	case engine.Ready:
 		obj.Status.State = corev1beta1.StateReady

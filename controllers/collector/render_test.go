@@ -12,10 +12,10 @@ import (
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/yaml"
 
+	"github.com/usher-operator/usher/cmd/offline"
 	"github.com/usher-operator/usher/config"
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/collector"
-	"github.com/usher-operator/usher/internal/offline"
 	"github.com/usher-operator/usher/internal/platform"
 )
 

@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/usher-operator/usher/cmd/offline"
 	"github.com/usher-operator/usher/config"
 	"github.com/usher-operator/usher/controllers"
-	"github.com/usher-operator/usher/internal/offline"
 	"github.com/usher-operator/usher/internal/platform"
 )
 

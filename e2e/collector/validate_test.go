@@ -15,12 +15,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"pgregory.net/rapid"
 
+	"github.com/usher-operator/usher/cmd/offline"
 	"github.com/usher-operator/usher/config"
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/collector"
 	"github.com/usher-operator/usher/e2e/harness"
 	"github.com/usher-operator/usher/e2e/tools"
-	"github.com/usher-operator/usher/internal/offline"
 	"github.com/usher-operator/usher/internal/platform"
 )
 

@@ -15,11 +15,11 @@ import (
 	certutil "k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/usher-operator/usher/cmd/install"
 	"github.com/usher-operator/usher/e2e/cluster"
 	"github.com/usher-operator/usher/e2e/harness"
 	"github.com/usher-operator/usher/e2e/operator"
 	"github.com/usher-operator/usher/e2e/tools"
-	"github.com/usher-operator/usher/internal/bundle"
 )
 
 func helmTemplate(t *testing.T, args ...string) (cluster.Output, error) {
@@ -68,7 +68,7 @@ func TestChartAgreesWithTheBundle(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
 			usher := exec.CommandContext(t.Context(), env.Usher.Binary, strings.Fields("manifests --image "+image+" "+args.bundle)...)
-			printed := must(bundle.Parse([]byte(must(cluster.Run(usher))(t).Stdout)))(t)
+			printed := must(install.Parse([]byte(must(cluster.Run(usher))(t).Stdout)))(t)
 			// Helm makes the namespace itself, and needs telling to keep the CRDs.
 			printed = slices.DeleteFunc(printed, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == "Namespace" })
 			for _, obj := range printed {
@@ -76,7 +76,7 @@ func TestChartAgreesWithTheBundle(t *testing.T) {
 					g.Expect(unstructured.SetNestedField(obj.Object, "keep", "metadata", "annotations", "helm.sh/resource-policy")).To(Succeed())
 				}
 			}
-			rendered := must(bundle.Parse([]byte(must(helmTemplate(t, strings.Fields(args.chart)...))(t).Stdout)))(t)
+			rendered := must(install.Parse([]byte(must(helmTemplate(t, strings.Fields(args.chart)...))(t).Stdout)))(t)
 			g.Expect(rendered.ByName()).To(BeComparableTo(printed.ByName()))
 		})
 	}

@@ -20,12 +20,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/usher-operator/usher/cmd/offline"
 	"github.com/usher-operator/usher/config"
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/jaeger"
 	"github.com/usher-operator/usher/e2e/harness"
 	"github.com/usher-operator/usher/e2e/tools"
-	"github.com/usher-operator/usher/internal/offline"
 	"github.com/usher-operator/usher/internal/platform"
 )
 

@@ -8,10 +8,10 @@ import (
 	. "github.com/onsi/gomega"
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	report "github.com/usher-operator/usher/cmd/migrate"
 	"github.com/usher-operator/usher/e2e/harness"
 	"github.com/usher-operator/usher/e2e/oldoperator"
 	"github.com/usher-operator/usher/e2e/pods"
-	report "github.com/usher-operator/usher/internal/migrate"
 )
 
 func decodeReport(g Gomega, output string) report.Report {

@@ -6,11 +6,10 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
-	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/addon"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/webhooks"
 )
@@ -18,19 +17,9 @@ import (
 // +kubebuilder:webhook:name=maddon.usher.dev,path=/mutate-usher-dev-v1alpha1-addon,mutating=true,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,groups=usher.dev,resources=addons,verbs=create;update,versions=v1alpha1,admissionReviewVersions=v1
 // +kubebuilder:webhook:name=vaddon.usher.dev,path=/validate-usher-dev-v1alpha1-addon,mutating=false,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,groups=usher.dev,resources=addons,verbs=create;update,versions=v1alpha1,admissionReviewVersions=v1
 
-// Settings are what a valid Addon asks for, beyond the plain fields of its spec.
-type Settings struct {
-	Pipeline addonbundle.Options
-	// Inline holds the finished objects of an inline source.
-	Inline    []*addonbundle.Object
-	DependsOn []types.NamespacedName
-	// MinVersion is nil if any version of Usher will do.
-	MinVersion *addonbundle.Version
-}
-
 // New returns the admission of Addons.
-func New() *webhooks.Admission[*addonv1.Addon, Settings] {
-	return webhooks.New[*addonv1.Addon, Settings](addonv1.AddonKind, rules{})
+func New() *webhooks.Admission[*addonv1.Addon, addon.Settings] {
+	return webhooks.New[*addonv1.Addon, addon.Settings](addonv1.AddonKind, rules{})
 }
 
 type rules struct{}
@@ -39,29 +28,29 @@ var _ webhooks.AccessRules[*addonv1.Addon] = rules{}
 
 var specPath = field.NewPath("spec")
 
-func (rules) Admit(addon *addonv1.Addon, _ platform.Facts, report *webhooks.Report) Settings {
-	spec := &addon.Spec
+func (rules) Admit(obj *addonv1.Addon, _ platform.Facts, report *webhooks.Report) addon.Settings {
+	spec := &obj.Spec
 	admitAccount(spec, report)
 	admitLifecycle(spec, report)
 	admitSource(&spec.Source, report)
-	settings := Settings{DependsOn: admitDependencies(addon, report), MinVersion: admitMinVersion(spec, report)}
+	settings := addon.Settings{DependsOn: admitDependencies(obj, report), MinVersion: admitMinVersion(spec, report)}
 
 	var sound bool
-	if settings.Pipeline, sound = admitPipeline(addon, report); sound {
+	if settings.Pipeline, sound = admitPipeline(obj, report); sound {
 		settings.Inline = admitManifests(spec.Source.Inline, settings.Pipeline, report)
 	}
 	return settings
 }
 
 // Access is asked on any change to the spec: every field of it steers what the account does.
-func (rules) Access(old, addon *addonv1.Addon) []webhooks.Access {
-	if old != nil && equality.Semantic.DeepEqual(old.Spec, addon.Spec) {
+func (rules) Access(old, obj *addonv1.Addon) []webhooks.Access {
+	if old != nil && equality.Semantic.DeepEqual(old.Spec, obj.Spec) {
 		return nil
 	}
 	return []webhooks.Access{{
 		Path: specPath.Child("serviceAccountName"),
 		Attributes: authorizationv1.ResourceAttributes{
-			Verb: "impersonate", Resource: "serviceaccounts", Namespace: addon.Namespace, Name: addon.Spec.ServiceAccountName,
+			Verb: "impersonate", Resource: "serviceaccounts", Namespace: obj.Namespace, Name: obj.Spec.ServiceAccountName,
 		},
 		Why: "the Addon is applied with this account's rights",
 	}}

@@ -13,14 +13,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
-	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/addon/manifest"
 	"github.com/usher-operator/usher/webhooks"
 )
 
 // admitPipeline also reports whether the options are sound enough to try on manifests.
-func admitPipeline(addon *addonv1.Addon, report *webhooks.Report) (addonbundle.Options, bool) {
+func admitPipeline(addon *addonv1.Addon, report *webhooks.Report) (manifest.Options, bool) {
 	spec := &addon.Spec
-	options := addonbundle.Options{
+	options := manifest.Options{
 		Namespace:         addon.Namespace,
 		PreserveNamespace: spec.PreserveNamespace,
 		Literal:           spec.Substitute != nil && !*spec.Substitute,
@@ -67,7 +67,7 @@ var registryPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?|\[[0-9A-Fa-f:]+\])(:\d+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*$`)
 })
 
-func admitImages(spec *addonv1.AddonSpec, report *webhooks.Report) addonbundle.Images {
+func admitImages(spec *addonv1.AddonSpec, report *webhooks.Report) manifest.Images {
 	switch registry := strings.TrimRight(strings.TrimSpace(spec.ImageRegistry), "/"); {
 	case registryPattern().MatchString(registry):
 		spec.ImageRegistry = registry
@@ -79,14 +79,14 @@ func admitImages(spec *addonv1.AddonSpec, report *webhooks.Report) addonbundle.I
 	if spec.ImagePullSecret != "" {
 		admitName(report, specPath.Child("imagePullSecret"), spec.ImagePullSecret, "a Secret")
 	}
-	return addonbundle.Images{Registry: spec.ImageRegistry, PreservePath: spec.PreserveImagePath, PullSecret: spec.ImagePullSecret}
+	return manifest.Images{Registry: spec.ImageRegistry, PreservePath: spec.PreserveImagePath, PullSecret: spec.ImagePullSecret}
 }
 
-func admitPatches(given []addonv1.Patch, report *webhooks.Report) []addonbundle.Patch {
-	patches := make([]addonbundle.Patch, len(given))
+func admitPatches(given []addonv1.Patch, report *webhooks.Report) []manifest.Patch {
+	patches := make([]manifest.Patch, len(given))
 	for i, patch := range given {
 		path := specPath.Child("patches").Index(i)
-		patches[i] = addonbundle.Patch{Field: path, Text: patch.Patch}
+		patches[i] = manifest.Patch{Field: path, Text: patch.Patch}
 		if patch.Target != nil {
 			patches[i].Target = admitTarget(*patch.Target, path.Child("target"), report)
 		}
@@ -94,7 +94,7 @@ func admitPatches(given []addonv1.Patch, report *webhooks.Report) []addonbundle.
 	return patches
 }
 
-func admitTarget(given addonv1.PatchTarget, path *field.Path, report *webhooks.Report) *addonbundle.Target {
+func admitTarget(given addonv1.PatchTarget, path *field.Path, report *webhooks.Report) *manifest.Target {
 	if given == (addonv1.PatchTarget{}) {
 		report.Required(path, "select some objects, by kind, name or labelSelector")
 	}
@@ -102,19 +102,19 @@ func admitTarget(given addonv1.PatchTarget, path *field.Path, report *webhooks.R
 	if err != nil {
 		report.Invalid(path.Child("labelSelector"), given.LabelSelector, "must be a selector such as app=web,tier!=cache: %v", err)
 	}
-	return &addonbundle.Target{Group: given.Group, Version: given.Version, Kind: given.Kind, Name: given.Name, Namespace: given.Namespace, Labels: selector}
+	return &manifest.Target{Group: given.Group, Version: given.Version, Kind: given.Kind, Name: given.Name, Namespace: given.Namespace, Labels: selector}
 }
 
 // admitManifests runs the whole pipeline on inline text. Of other sources, only the patches can be seen.
-func admitManifests(inline *string, options addonbundle.Options, report *webhooks.Report) []*addonbundle.Object {
+func admitManifests(inline *string, options manifest.Options, report *webhooks.Report) []*manifest.Object {
 	if inline == nil {
-		record(addonbundle.CheckPatches(options), report)
+		record(manifest.CheckPatches(options), report)
 		return nil
 	}
 	options.InlineBytes = len(*inline)
-	bundle := addonbundle.Build([]addonbundle.File{{Text: []byte(*inline)}}, options)
+	bundle := manifest.Build([]manifest.File{{Text: []byte(*inline)}}, options)
 	record(bundle.Findings, report)
-	record(addonbundle.CheckTypes(bundle.Objects), report)
+	record(manifest.CheckTypes(bundle.Objects), report)
 	if len(bundle.Errors) == 0 && len(bundle.Objects) == 0 {
 		report.Warn(sourcePath.Child("inline"), "holds no object, so pruning removes everything that this Addon applied before")
 	}
@@ -122,8 +122,8 @@ func admitManifests(inline *string, options addonbundle.Options, report *webhook
 }
 
 // record gives the line in place of the value, which is long and may hold a Secret.
-func record(findings addonbundle.Findings, report *webhooks.Report) {
-	split := func(finding addonbundle.Finding) (*field.Path, addonbundle.Finding) {
+func record(findings manifest.Findings, report *webhooks.Report) {
+	split := func(finding manifest.Finding) (*field.Path, manifest.Finding) {
 		path := finding.Field
 		if finding.Field = nil; path == nil {
 			path = sourcePath.Child("inline")

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
-	"github.com/usher-operator/usher/internal/addonrepo"
+	"github.com/usher-operator/usher/internal/addon/repository"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -54,7 +54,7 @@ func admitPackage(source *addonv1.PackageSource, path *field.Path, report *webho
 		report.Required(path.Child("name"), "name a package of the repository that Usher was given")
 	}
 	for _, part := range []struct{ field, value string }{{"name", source.Name}, {"channel", source.Channel}, {"version", source.Version}} {
-		if part.value != "" && !addonrepo.ValidName(part.value) {
+		if part.value != "" && !repository.ValidName(part.value) {
 			report.Invalid(path.Child(part.field), part.value, "must start with a letter or digit and hold only those and . _ + -; it is a name in the administrator's repository, not an address or a range")
 		}
 	}

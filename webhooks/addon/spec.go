@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
-	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/addon/manifest"
 	"github.com/usher-operator/usher/internal/duration"
 	"github.com/usher-operator/usher/internal/version"
 	"github.com/usher-operator/usher/webhooks"
@@ -77,12 +77,12 @@ func admitDependencies(addon *addonv1.Addon, report *webhooks.Report) []types.Na
 }
 
 // admitMinVersion only warns about a newer version, so that one commit can upgrade both Usher and the Addon.
-func admitMinVersion(spec *addonv1.AddonSpec, report *webhooks.Report) *addonbundle.Version {
+func admitMinVersion(spec *addonv1.AddonSpec, report *webhooks.Report) *manifest.Version {
 	if spec.MinOperatorVersion == "" {
 		return nil
 	}
 	path := specPath.Child("minOperatorVersion")
-	least, err := addonbundle.ParseVersion(spec.MinOperatorVersion)
+	least, err := manifest.ParseVersion(spec.MinOperatorVersion)
 	if err != nil {
 		report.Invalid(path, spec.MinOperatorVersion, "must be one version, such as 0.1.0, with no range")
 	} else if !least.MetBy(version.String()) {

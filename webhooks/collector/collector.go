@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
@@ -19,40 +19,14 @@ import (
 // +kubebuilder:webhook:name=mcollector.usher.dev,path=/mutate-core-opni-io-v1beta1-collector,mutating=true,groups=core.opni.io,versions=v1beta1,resources=collectors,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 // +kubebuilder:webhook:name=vcollector.usher.dev,path=/validate-core-opni-io-v1beta1-collector,mutating=false,groups=core.opni.io,versions=v1beta1,resources=collectors,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 
-// ServiceSuffix follows a Collector's name in the name of its Service, which bounds that name.
-const ServiceSuffix = "-otel-aggregator"
-
-// Settings is a Collector's spec with every default resolved.
-type Settings struct {
-	Namespace string
-	// Image is empty for the operator's default.
-	Image       string
-	PullPolicy  corev1.PullPolicy
-	PullSecrets []corev1.LocalObjectReference
-	LogLevel    string
-
-	// LoggingConfig and MetricsConfig name CollectorConfigs. Each is empty if its signal is off.
-	LoggingConfig, MetricsConfig string
-	// LogsEndpoint and TracesEndpoint are OTLP/HTTP base URLs. Each is empty if its signal is off.
-	LogsEndpoint, TracesEndpoint string
-
-	Agent, Aggregator Tier
-	Batch             Batch
-}
-
-// Idle reports whether every signal is off.
-func (s Settings) Idle() bool {
-	return s.LoggingConfig == "" && s.MetricsConfig == "" && s.TracesEndpoint == ""
-}
-
 // New returns the admission of Collector.
-func New() *webhooks.Admission[*corev1beta1.Collector, Settings] {
+func New() *webhooks.Admission[*corev1beta1.Collector, collector.Settings] {
 	return webhooks.New(corev1beta1.GroupVersion.WithKind("Collector"), collectorRules{})
 }
 
 type collectorRules struct{}
 
-func (collectorRules) Admit(obj *corev1beta1.Collector, facts platform.Facts, report *webhooks.Report) Settings {
+func (collectorRules) Admit(obj *corev1beta1.Collector, facts platform.Facts, report *webhooks.Report) collector.Settings {
 	spec, at := &obj.Spec, field.NewPath("spec")
 	admitName(obj.Name, report)
 	admitNamespace(spec.SystemNamespace, at.Child("systemNamespace"), report)
@@ -61,7 +35,7 @@ func (collectorRules) Admit(obj *corev1beta1.Collector, facts platform.Facts, re
 
 	node, nodeAt := &spec.Node, at.Child("nodeOtelCollectorSpec")
 	aggregator, aggregatorAt := &spec.Aggregator, at.Child("aggregatorOtelCollectorSpec")
-	settings := Settings{
+	settings := collector.Settings{
 		Namespace:  spec.SystemNamespace,
 		LogLevel:   spec.LogLevel,
 		Agent:      admitTier(node.PodSettings, &node.Processors.MemoryLimiter, agentMemory, nodeAt, report),
@@ -97,9 +71,9 @@ func (collectorRules) Access(_, obj *corev1beta1.Collector) []webhooks.Access {
 
 func admitName(name string, report *webhooks.Report) {
 	// The name is still empty while the API server has yet to generate it.
-	if name != "" && len(validation.IsDNS1035Label(name+ServiceSuffix)) > 0 {
+	if name != "" && len(validation.IsDNS1035Label(name+collector.ServiceSuffix)) > 0 {
 		report.Invalid(field.NewPath("metadata", "name"), name, "is part of a Service name: use at most %d lower-case letters, digits and dashes, starting with a letter",
-			validation.DNS1035LabelMaxLength-len(ServiceSuffix))
+			validation.DNS1035LabelMaxLength-len(collector.ServiceSuffix))
 	}
 }
 
@@ -119,7 +93,7 @@ func admitLogLevel(level *string, at *field.Path, report *webhooks.Report) {
 	webhooks.Word(report, at, level, "debug", "info", "warn", "error")
 }
 
-func admitSignals(spec *corev1beta1.CollectorSpec, settings *Settings, at *field.Path, report *webhooks.Report) {
+func admitSignals(spec *corev1beta1.CollectorSpec, settings *collector.Settings, at *field.Path, report *webhooks.Report) {
 	agentAt, tracesAt := at.Child("agentEndpoint"), at.Child("tracesEndpoint")
 	admitOTLPEndpoint(&spec.AgentEndpoint, agentAt, report)
 	admitOTLPEndpoint(&spec.TracesEndpoint, tracesAt, report)

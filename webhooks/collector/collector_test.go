@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
+	resolved "github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/webhooks"
 	"github.com/usher-operator/usher/webhooks/collector"
@@ -161,7 +162,7 @@ aggregatorOtelCollectorSpec:
 }
 
 func TestTheLimiterAndTheMemoryLimitFollowEachOther(t *testing.T) {
-	for spec, want := range map[string]collector.Memory{
+	for spec, want := range map[string]resolved.Memory{
 		"":                             {LimitMiB: 250, SpikeMiB: 50, ContainerMiB: 320},
 		limiter("limitMib: 1000"):      {LimitMiB: 1000, SpikeMiB: 200, ContainerMiB: 1280},
 		limiter("limitPercentage: 50"): {LimitMiB: 160, LimitPercent: 50, SpikePercent: 10, ContainerMiB: 320},

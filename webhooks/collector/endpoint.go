@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/usher-operator/usher/internal/collectortext"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -64,5 +64,5 @@ func validPort(port string) bool {
 
 // visible reports whether text is safe and has no spaces.
 func visible(text string) bool {
-	return collectortext.Safe(text) && !strings.Contains(text, " ")
+	return collector.SafeText(text) && !strings.Contains(text, " ")
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
 )
@@ -17,7 +18,7 @@ import (
 // oldestMinor is the first 0.x release that knows every component by the name that Usher renders.
 const oldestMinor = 154
 
-func admitImage(spec *corev1beta1.ImageSpec, settings *Settings, at *field.Path, report *webhooks.Report) {
+func admitImage(spec *corev1beta1.ImageSpec, settings *collector.Settings, at *field.Path, report *webhooks.Report) {
 	webhooks.Word(report, at.Child("imagePullPolicy"), &spec.ImagePullPolicy, corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever)
 	report.Add(podspec.ValidatePullSecrets(spec.ImagePullSecrets, at.Child("imagePullSecrets"))...)
 	settings.PullPolicy, settings.PullSecrets = spec.ImagePullPolicy, podspec.DistinctPullSecrets(spec.ImagePullSecrets)

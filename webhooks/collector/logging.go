@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
-	"github.com/usher-operator/usher/internal/collectortext"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/suggest"
 	"github.com/usher-operator/usher/webhooks"
@@ -23,42 +23,14 @@ const (
 	maxPathLength = 1024
 )
 
-// Logs is a logging CollectorConfig with every default resolved.
-type Logs struct {
-	Provider loggingv1beta1.Provider
-	SELinux  bool
-	// Include and Exclude choose pods. An empty Include means all.
-	Include, Exclude []PodPattern
-	// Journal is nil unless the distribution logs to the systemd journal.
-	Journal *Journal
-	// K3sFile is the log file of k3s under OpenRC, or empty.
-	K3sFile string
-	// Audit is nil unless the audit log is read.
-	Audit *AuditLog
-}
-
-// Journal chooses part of a node's systemd journal.
-type Journal struct {
-	Units []string
-	// Dir is empty for wherever journalctl looks by itself.
-	Dir string
-}
-
-// AuditLog locates the API server's audit log.
-type AuditLog struct {
-	Dir string
-	// Pattern is a file name that may hold *.
-	Pattern string
-}
-
 // NewLogging returns the admission of the logging CollectorConfig.
-func NewLogging() *webhooks.Admission[*loggingv1beta1.CollectorConfig, Logs] {
+func NewLogging() *webhooks.Admission[*loggingv1beta1.CollectorConfig, collector.Logs] {
 	return webhooks.New(loggingv1beta1.GroupVersion.WithKind("CollectorConfig"), loggingRules{})
 }
 
 type loggingRules struct{}
 
-func (loggingRules) Admit(obj *loggingv1beta1.CollectorConfig, _ platform.Facts, report *webhooks.Report) Logs {
+func (loggingRules) Admit(obj *loggingv1beta1.CollectorConfig, _ platform.Facts, report *webhooks.Report) collector.Logs {
 	spec, at := &obj.Spec, field.NewPath("spec")
 	providers := []loggingv1beta1.Provider{
 		loggingv1beta1.ProviderAKS, loggingv1beta1.ProviderEKS, loggingv1beta1.ProviderGKE, loggingv1beta1.ProviderK3S,
@@ -69,14 +41,14 @@ func (loggingRules) Admit(obj *loggingv1beta1.CollectorConfig, _ platform.Facts,
 	}
 	webhooks.Word(report, at.Child("provider"), &spec.Provider, providers...)
 
-	logs := Logs{Provider: spec.Provider, SELinux: spec.SELinuxEnabled}
+	logs := collector.Logs{Provider: spec.Provider, SELinux: spec.SELinuxEnabled}
 	logs.Include, logs.Exclude = admitSelector(spec.Selector, at.Child("selector"), report)
 	logs.Audit = admitAudit(&spec.KubeAuditLogs, at.Child("kubeAuditLogs"), report)
 	admitDistribution(spec, &logs, at, report)
 	return logs
 }
 
-func admitDistribution(spec *loggingv1beta1.CollectorConfigSpec, logs *Logs, at *field.Path, report *webhooks.Report) {
+func admitDistribution(spec *loggingv1beta1.CollectorConfigSpec, logs *collector.Logs, at *field.Path, report *webhooks.Report) {
 	webhooks.Word(report, at.Child("k3s", "containerEngine"), &spec.K3S.ContainerEngine, loggingv1beta1.ContainerEngineSystemd, loggingv1beta1.ContainerEngineOpenRC)
 	admitLogLevel(&spec.RKE.LogLevel, at.Child("rke", "logLevel"), report)
 	if spec.RKE.LogLevel != "" {
@@ -89,16 +61,16 @@ func admitDistribution(spec *loggingv1beta1.CollectorConfigSpec, logs *Logs, at 
 		report.Warn(at.Child("k3s"), "has no effect unless provider is k3s")
 	}
 	if spec.Provider == loggingv1beta1.ProviderRKE2 {
-		logs.Journal = &Journal{Units: []string{"rke2-server", "rke2-agent"}, Dir: admitPath(spec.RKE2.LogPath, at.Child("rke2", "logPath"), report)}
+		logs.Journal = &collector.Journal{Units: []string{"rke2-server", "rke2-agent"}, Dir: admitPath(spec.RKE2.LogPath, at.Child("rke2", "logPath"), report)}
 	} else if spec.RKE2.LogPath != "" {
 		report.Warn(at.Child("rke2"), "has no effect unless provider is rke2")
 	}
 }
 
-func admitK3s(spec loggingv1beta1.K3SSpec, logs *Logs, at *field.Path, report *webhooks.Report) {
+func admitK3s(spec loggingv1beta1.K3SSpec, logs *collector.Logs, at *field.Path, report *webhooks.Report) {
 	logPath := admitPath(spec.LogPath, at, report)
 	if spec.ContainerEngine != loggingv1beta1.ContainerEngineOpenRC {
-		logs.Journal = &Journal{Units: []string{"k3s", "k3s-agent"}, Dir: logPath}
+		logs.Journal = &collector.Journal{Units: []string{"k3s", "k3s-agent"}, Dir: logPath}
 		return
 	}
 	if logPath == journalDir {
@@ -109,7 +81,7 @@ func admitK3s(spec loggingv1beta1.K3SSpec, logs *Logs, at *field.Path, report *w
 	checkMountable(path.Dir(logs.K3sFile), at, report)
 }
 
-func admitAudit(spec *loggingv1beta1.KubeAuditLogs, at *field.Path, report *webhooks.Report) *AuditLog {
+func admitAudit(spec *loggingv1beta1.KubeAuditLogs, at *field.Path, report *webhooks.Report) *collector.AuditLog {
 	if !spec.Enabled {
 		return nil
 	}
@@ -120,10 +92,10 @@ func admitAudit(spec *loggingv1beta1.KubeAuditLogs, at *field.Path, report *webh
 	if dir != "" {
 		checkMountable(dir, at.Child("pathPrefix"), report)
 	}
-	if name := spec.AuditFilename; strings.Contains(name, "/") || strings.Trim(name, ".") == "" || !collectortext.Safe(name) || len(name) > maxPathLength {
+	if name := spec.AuditFilename; strings.Contains(name, "/") || strings.Trim(name, ".") == "" || !collector.SafeText(name) || len(name) > maxPathLength {
 		report.Invalid(at.Child("auditFilename"), name, "must be a file name such as audit.log: put its folder in pathPrefix")
 	}
-	return &AuditLog{Dir: dir, Pattern: spec.AuditFilename}
+	return &collector.AuditLog{Dir: dir, Pattern: spec.AuditFilename}
 }
 
 // admitPath returns the clean form of a path on the node, or nothing for one that is empty or refused.
@@ -132,7 +104,7 @@ func admitPath(value string, at *field.Path, report *webhooks.Report) string {
 	case value == "":
 	case len(value) > maxPathLength:
 		report.Add(field.TooLong(at, "", maxPathLength))
-	case !path.IsAbs(value) || strings.Contains(value+"/", "/../") || !collectortext.Safe(value) || strings.TrimSpace(value) != value:
+	case !path.IsAbs(value) || strings.Contains(value+"/", "/../") || !collector.SafeText(value) || strings.TrimSpace(value) != value:
 		report.Invalid(at, value, "must be an absolute path on the node, such as /var/log/example, without .. or stray white space")
 	default:
 		return path.Clean(value)

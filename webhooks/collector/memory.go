@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
 )
@@ -21,16 +22,6 @@ const (
 	mostMiB           = 1 << 20
 )
 
-// Memory is a memory limiter and the container limit that goes with it.
-type Memory struct {
-	CheckSeconds int32
-	// LimitMiB is the hard limit, also where it was given as a percentage.
-	LimitMiB, SpikeMiB int64
-	// LimitPercent and SpikePercent are zero unless the limiter is to be written in percentages.
-	LimitPercent, SpikePercent int32
-	ContainerMiB               int64
-}
-
 type memoryDefaults struct {
 	limitMiB     int64
 	spikePercent int32
@@ -43,9 +34,9 @@ var (
 
 // admitMemory derives whichever of the limiter and the container's limit is not given from the other.
 // Neither is stored, or it would stay behind when the other changes.
-func admitMemory(limiter *corev1beta1.MemoryLimiter, resources corev1.ResourceRequirements, defaults memoryDefaults, tier *field.Path, report *webhooks.Report) Memory {
+func admitMemory(limiter *corev1beta1.MemoryLimiter, resources corev1.ResourceRequirements, defaults memoryDefaults, tier *field.Path, report *webhooks.Report) collector.Memory {
 	at := tier.Child("processors", "memoryLimiter")
-	memory := Memory{CheckSeconds: admitNumber(&limiter.CheckIntervalSeconds, 1, 1, 3600, at.Child("checkIntervalSeconds"), report)}
+	memory := collector.Memory{CheckSeconds: admitNumber(&limiter.CheckIntervalSeconds, 1, 1, 3600, at.Child("checkIntervalSeconds"), report)}
 	limit, limited := resources.Limits[corev1.ResourceMemory]
 	if limited && (limit.CmpInt64(leastContainerMiB*mebibyte) < 0 || limit.CmpInt64(mostMiB*mebibyte) > 0) {
 		report.Invalid(tier.Child("resources", "limits").Key("memory"), limit.String(), "must be between %dMi and 1Ti for a collector", leastContainerMiB)
@@ -85,7 +76,7 @@ func containerFor(limiterMiB int64) int64 {
 	return (needed + step - 1) / step * step
 }
 
-func inMebibytes(memory Memory, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) Memory {
+func inMebibytes(memory collector.Memory, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) collector.Memory {
 	memory.SpikeMiB = cmp.Or(int64(limiter.SpikeLimitMiB), memory.LimitMiB*int64(defaults.spikePercent)/100)
 	if memory.LimitMiB >= memory.ContainerMiB {
 		report.Invalid(at.Child("limitMib"), limiter.LimitMiB, "is not below the memory limit of %dMi, so the pod would be killed first: use %d, or remove it to have it derived",
@@ -103,7 +94,7 @@ func inMebibytes(memory Memory, limiter *corev1beta1.MemoryLimiter, defaults mem
 	return memory
 }
 
-func inPercentages(memory Memory, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) Memory {
+func inPercentages(memory collector.Memory, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) collector.Memory {
 	memory.LimitPercent = cmp.Or(limiter.LimitPercentage, limiterPercent)
 	memory.SpikePercent = cmp.Or(limiter.SpikeLimitPercentage, memory.LimitPercent*defaults.spikePercent/100)
 	memory.LimitMiB = memory.ContainerMiB * int64(memory.LimitPercent) / 100

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	monitoringv1beta1 "github.com/usher-operator/usher/api/collector/monitoring/v1beta1"
-	"github.com/usher-operator/usher/internal/collectortext"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
@@ -27,45 +27,21 @@ const (
 	maxNameLength = 253
 )
 
-// Metrics is a monitoring CollectorConfig with every default resolved.
-type Metrics struct {
-	RemoteWrite string
-	// Namespaces are those whose monitors count, sorted. Empty means all.
-	Namespaces []string
-	Host       bool
-	Jobs       []StaticJob
-	// WAL is nil if the write-ahead log is off.
-	WAL *WAL
-}
-
-// StaticJob is a scrape job with fixed targets.
-type StaticJob struct {
-	Name     string
-	Targets  []string
-	Interval time.Duration
-}
-
-// WAL is the remote-write exporter's write-ahead log.
-type WAL struct {
-	BufferSize int32
-	Truncate   time.Duration
-}
-
 // NewMonitoring returns the admission of the monitoring CollectorConfig.
-func NewMonitoring() *webhooks.Admission[*monitoringv1beta1.CollectorConfig, Metrics] {
+func NewMonitoring() *webhooks.Admission[*monitoringv1beta1.CollectorConfig, collector.Metrics] {
 	return webhooks.New(monitoringv1beta1.GroupVersion.WithKind("CollectorConfig"), monitoringRules{})
 }
 
 type monitoringRules struct{}
 
-func (monitoringRules) Admit(obj *monitoringv1beta1.CollectorConfig, _ platform.Facts, report *webhooks.Report) Metrics {
+func (monitoringRules) Admit(obj *monitoringv1beta1.CollectorConfig, _ platform.Facts, report *webhooks.Report) collector.Metrics {
 	spec, at := &obj.Spec, field.NewPath("spec")
 	if spec.RemoteWriteEndpoint == "" {
 		report.Required(at.Child("remoteWriteEndpoint"), "metrics need somewhere to go: give a URL such as %s", exampleRemoteWrite)
 	}
 	admitURL(&spec.RemoteWriteEndpoint, exampleRemoteWrite, at.Child("remoteWriteEndpoint"), report)
 
-	return Metrics{
+	return collector.Metrics{
 		RemoteWrite: spec.RemoteWriteEndpoint,
 		Namespaces:  admitNamespaces(spec.PrometheusDiscovery.NamespaceSelector, at.Child("prometheusDiscovery", "namespaceSelector"), report),
 		Host:        spec.OTELSpec.HostMetrics,
@@ -85,7 +61,7 @@ func admitNamespaces(names []string, at *field.Path, report *webhooks.Report) []
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-func admitJobs(specs []monitoringv1beta1.ScrapeConfig, at *field.Path, report *webhooks.Report) []StaticJob {
+func admitJobs(specs []monitoringv1beta1.ScrapeConfig, at *field.Path, report *webhooks.Report) []collector.StaticJob {
 	targets := 0
 	for _, spec := range specs {
 		targets += len(spec.Targets)
@@ -94,10 +70,10 @@ func admitJobs(specs []monitoringv1beta1.ScrapeConfig, at *field.Path, report *w
 		report.Forbidden(at, "has %d jobs and %d targets, and the limits are %d and %d: use ServiceMonitors for more", len(specs), targets, maxJobs, maxTargets)
 		return nil
 	}
-	var jobs []StaticJob
+	var jobs []collector.StaticJob
 	for i := range specs {
 		job := admitJob(&specs[i], at.Index(i), report)
-		if job.Name != "" && slices.ContainsFunc(jobs, func(earlier StaticJob) bool { return earlier.Name == job.Name }) {
+		if job.Name != "" && slices.ContainsFunc(jobs, func(earlier collector.StaticJob) bool { return earlier.Name == job.Name }) {
 			report.Invalid(at.Index(i).Child("jobName"), job.Name, "an earlier job has this name: rename one, or join their targets")
 		}
 		jobs = append(jobs, job)
@@ -105,11 +81,11 @@ func admitJobs(specs []monitoringv1beta1.ScrapeConfig, at *field.Path, report *w
 	return jobs
 }
 
-func admitJob(spec *monitoringv1beta1.ScrapeConfig, at *field.Path, report *webhooks.Report) StaticJob {
+func admitJob(spec *monitoringv1beta1.ScrapeConfig, at *field.Path, report *webhooks.Report) collector.StaticJob {
 	switch name := spec.JobName; {
 	case name == "":
 		report.Required(at.Child("jobName"), "name the job")
-	case len(name) > maxNameLength || !collectortext.Safe(name):
+	case len(name) > maxNameLength || !collector.SafeText(name):
 		report.Invalid(at.Child("jobName"), name, "must be a name such as node-exporter, of at most %d characters", maxNameLength)
 	}
 	if len(spec.Targets) == 0 {
@@ -121,7 +97,7 @@ func admitJob(spec *monitoringv1beta1.ScrapeConfig, at *field.Path, report *webh
 		}
 	}
 
-	job := StaticJob{Name: spec.JobName, Targets: spec.Targets, Interval: time.Minute}
+	job := collector.StaticJob{Name: spec.JobName, Targets: spec.Targets, Interval: time.Minute}
 	if interval, ok := webhooks.Duration(report, at.Child("scrapeInterval"), &spec.ScrapeInterval); ok {
 		job.Interval = interval
 		if interval < time.Second {
@@ -137,7 +113,7 @@ func validTarget(target string) bool {
 		len(target) <= maxNameLength+len(":65535") && !strings.HasSuffix(target, ":") && !strings.ContainsAny(target, `,;"'<>&*!$=()+~`) && visible(target)
 }
 
-func admitWAL(spec monitoringv1beta1.WAL, at *field.Path, report *webhooks.Report) *WAL {
+func admitWAL(spec monitoringv1beta1.WAL, at *field.Path, report *webhooks.Report) *collector.WAL {
 	every := spec.TruncateFrequency
 	report.Add(podspec.ValidateRange(&spec.BufferSize, 0, 1<<20, at.Child("bufferSize"))...)
 	report.Add(podspec.ValidateRange(&every.Seconds, 0, math.MaxInt32, at.Child("truncateFrequency", "seconds"))...)
@@ -145,7 +121,7 @@ func admitWAL(spec monitoringv1beta1.WAL, at *field.Path, report *webhooks.Repor
 	if !spec.Enabled {
 		return nil
 	}
-	return &WAL{
+	return &collector.WAL{
 		BufferSize: cmp.Or(spec.BufferSize, 300),
 		Truncate:   cmp.Or(time.Duration(every.Seconds)*time.Second+time.Duration(every.Nanos), time.Minute),
 	}

@@ -9,18 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/webhooks"
 )
 
 // maxPatterns bounds each list of a selector, because the agent tries every pattern on every poll.
 const maxPatterns = 1000
 
-// PodPattern matches pods. Both parts hold only the characters of a name, and *.
-type PodPattern struct {
-	Namespace, Pod string
-}
-
-func admitSelector(selector loggingv1beta1.Selector, at *field.Path, report *webhooks.Report) (include, exclude []PodPattern) {
+func admitSelector(selector loggingv1beta1.Selector, at *field.Path, report *webhooks.Report) (include, exclude []collector.PodPattern) {
 	include = admitMatches(selector.Include, at.Child("include"), report)
 	exclude = admitMatches(selector.Exclude, at.Child("exclude"), report)
 	for i, match := range selector.Exclude {
@@ -32,24 +28,24 @@ func admitSelector(selector loggingv1beta1.Selector, at *field.Path, report *web
 }
 
 // admitMatches returns the patterns sorted, so that reordering a list rolls no pod.
-func admitMatches(matches []loggingv1beta1.PodMatch, at *field.Path, report *webhooks.Report) []PodPattern {
-	var patterns []PodPattern
+func admitMatches(matches []loggingv1beta1.PodMatch, at *field.Path, report *webhooks.Report) []collector.PodPattern {
+	var patterns []collector.PodPattern
 	for i, match := range matches {
 		namespace := cmp.Or(match.Namespace, "*")
 		checkPattern(namespace, validation.IsDNS1123Label, at.Index(i).Child("namespace"), report)
 		if len(match.PodNames) == 0 {
-			patterns = append(patterns, PodPattern{namespace, "*"})
+			patterns = append(patterns, collector.PodPattern{Namespace: namespace, Pod: "*"})
 		}
 		for j, pod := range match.PodNames {
 			checkPattern(pod, validation.IsDNS1123Subdomain, at.Index(i).Child("podNames").Index(j), report)
-			patterns = append(patterns, PodPattern{namespace, pod})
+			patterns = append(patterns, collector.PodPattern{Namespace: namespace, Pod: pod})
 		}
 		if len(patterns) > maxPatterns {
 			report.Forbidden(at, "has more than %d namespaces and pod names: cover several with *", maxPatterns)
 			return nil
 		}
 	}
-	slices.SortFunc(patterns, func(a, b PodPattern) int {
+	slices.SortFunc(patterns, func(a, b collector.PodPattern) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Pod, b.Pod))
 	})
 	return slices.Compact(patterns)

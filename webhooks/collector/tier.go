@@ -8,30 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// Tier is the settings of the agent or of the aggregator.
-type Tier struct {
-	// Pod has complete resources, whose memory limit fits Memory.
-	Pod    corev1beta1.PodSettings
-	Memory Memory
-	Queue  Queue
-}
-
-// Queue is an exporter's sending queue.
-type Queue struct {
-	Enabled         bool
-	Consumers, Size int32
-}
-
-// Batch is the aggregator's batch processor.
-type Batch struct {
-	TimeoutSeconds, Size, MaxSize int32
-}
-
-func admitTier(pod corev1beta1.PodSettings, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) Tier {
+func admitTier(pod corev1beta1.PodSettings, limiter *corev1beta1.MemoryLimiter, defaults memoryDefaults, at *field.Path, report *webhooks.Report) collector.Tier {
 	report.Add(podspec.ValidateResources(pod.Resources, at.Child("resources"))...)
 	report.Add(podspec.ValidateLabels(pod.NodeSelector, at.Child("nodeSelector"))...)
 	report.Add(podspec.ValidateTolerations(pod.Tolerations, at.Child("tolerations"))...)
@@ -40,7 +22,7 @@ func admitTier(pod corev1beta1.PodSettings, limiter *corev1beta1.MemoryLimiter, 
 
 	memory := admitMemory(limiter, pod.Resources, defaults, at, report)
 	pod.Resources = completeResources(pod.Resources, memory.ContainerMiB)
-	return Tier{Pod: pod, Memory: memory}
+	return collector.Tier{Pod: pod, Memory: memory}
 }
 
 // completeResources fills the gaps in a copy of given. CPU gets no limit, because a throttled collector falls behind.
@@ -64,19 +46,19 @@ func completeResources(given corev1.ResourceRequirements, memoryMiB int64) corev
 	return resources
 }
 
-func admitQueue(queue *corev1beta1.SendingQueue, at *field.Path, report *webhooks.Report) Queue {
+func admitQueue(queue *corev1beta1.SendingQueue, at *field.Path, report *webhooks.Report) collector.Queue {
 	if queue.Enabled == nil {
 		queue.Enabled = new(true)
 	}
-	return Queue{
+	return collector.Queue{
 		Enabled:   *queue.Enabled,
 		Consumers: admitNumber(&queue.NumConsumers, 4, 1, 1000, at.Child("numConsumers"), report),
 		Size:      admitNumber(&queue.QueueSize, 100, 1, math.MaxInt32, at.Child("queueSize"), report),
 	}
 }
 
-func admitBatch(spec *corev1beta1.Batch, at *field.Path, report *webhooks.Report) Batch {
-	batch := Batch{
+func admitBatch(spec *corev1beta1.Batch, at *field.Path, report *webhooks.Report) collector.Batch {
+	batch := collector.Batch{
 		TimeoutSeconds: admitNumber(&spec.TimeoutSeconds, 15, 0, math.MaxInt32, at.Child("timeoutSeconds"), report),
 		Size:           admitNumber(&spec.SendBatchSize, 1000, 0, math.MaxInt32, at.Child("sendBatchSize"), report),
 		MaxSize:        spec.SendBatchMaxSize,

@@ -1,6 +1,6 @@
 {{- /*
 The chart has no manifests of its own. It loads the kustomize bases in config and makes
-the same edits as internal/bundle does for usher manifests; a test compares the two.
+the same edits as cmd/install does for usher manifests; a test compares the two.
 The named templates share one context, and change its objects in place.
 */ -}}
 {{- $ctx := dict "Values" .Values "Files" .Files "Chart" .Chart "namespace" .Release.Namespace }}

@@ -9,7 +9,7 @@ import (
 
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
-	"github.com/usher-operator/usher/internal/addonbundle"
+	"github.com/usher-operator/usher/internal/addon/manifest"
 )
 
 // rank is an object's turn. Objects of one rank keep the order of the manifests.
@@ -60,7 +60,7 @@ func rankOf(kind schema.GroupKind) rank {
 }
 
 // stages puts CRDs behind a gate, so that they are established before their instances and controllers come.
-func stages(objects []*addonbundle.Object, spec addonv1.AddonSpec) []plan.Stage {
+func stages(objects []*manifest.Object, spec addonv1.AddonSpec) []plan.Stage {
 	var ranked [rankInterceptor + 1][]plan.Object
 	for _, object := range objects {
 		turn := rankOf(object.GroupVersionKind().GroupKind())

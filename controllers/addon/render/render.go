@@ -7,14 +7,14 @@ import (
 
 	addonv1 "github.com/usher-operator/usher/api/addon/v1alpha1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
-	"github.com/usher-operator/usher/internal/addonbundle"
-	admission "github.com/usher-operator/usher/webhooks/addon"
+	"github.com/usher-operator/usher/internal/addon"
+	"github.com/usher-operator/usher/internal/addon/manifest"
 )
 
 // Facts are what was read for an Addon.
 type Facts struct {
 	// Files are the text of a ConfigMap or a package.
-	Files []addonbundle.File
+	Files []manifest.File
 	// Version is that of the package, and ConfigMap records the ConfigMap.
 	Version   string
 	ConfigMap *addonv1.ConfigMapSource
@@ -23,10 +23,10 @@ type Facts struct {
 }
 
 // Plan returns the Addon's objects in the order of applying.
-func Plan(addon *addonv1.Addon, settings admission.Settings, facts Facts) (plan.Plan, error) {
-	spec, objects := addon.Spec, settings.Inline
+func Plan(obj *addonv1.Addon, settings addon.Settings, facts Facts) (plan.Plan, error) {
+	spec, objects := obj.Spec, settings.Inline
 	if spec.Source.Inline == nil {
-		bundle := addonbundle.Build(facts.Files, settings.Pipeline)
+		bundle := manifest.Build(facts.Files, settings.Pipeline)
 		if len(bundle.Errors) > 0 {
 			return plan.Plan{}, plan.Stall(addonv1.ReasonInvalidManifests, "%s: %s", describeSource(spec.Source, facts), summarize(bundle.Errors))
 		}
@@ -55,7 +55,7 @@ func describeSource(source addonv1.Source, facts Facts) string {
 }
 
 // summarize keeps a condition's message short enough for kubectl get.
-func summarize(findings []addonbundle.Finding) string {
+func summarize(findings []manifest.Finding) string {
 	const most = 3
 	var texts []string
 	for _, finding := range findings[:min(len(findings), most)] {

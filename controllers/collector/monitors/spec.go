@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/usher-operator/usher/internal/collectortext"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/strict"
 )
@@ -178,7 +178,7 @@ func decode(content any, into *spec) (warnings []string, err error) {
 func unsafeText(value any, at string) string {
 	switch value := value.(type) {
 	case string:
-		if !collectortext.Safe(value) {
+		if !collector.SafeText(value) {
 			return at
 		}
 	case []any:
@@ -189,7 +189,7 @@ func unsafeText(value any, at string) string {
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if !collectortext.Safe(key) || len(key) > maxKeyLength {
+			if !collector.SafeText(key) || len(key) > maxKeyLength {
 				return at
 			}
 			if found := unsafeText(value[key], at+"."+key); found != "" {

@@ -16,7 +16,7 @@ import (
 
 type rules = []*rbacv1ac.PolicyRuleApplyConfiguration
 
-func (c collector) agentRules() rules {
+func (c composer) agentRules() rules {
 	var granted rules
 	if c.Logs != nil {
 		granted = append(granted, mayRead("", "pods", "namespaces"))
@@ -27,7 +27,7 @@ func (c collector) agentRules() rules {
 	return granted
 }
 
-func (c collector) aggregatorRules() rules {
+func (c composer) aggregatorRules() rules {
 	var granted rules
 	if c.Logs != nil {
 		granted = append(granted, mayRead("", "events"))
@@ -46,7 +46,7 @@ func mayRead(group string, resources ...string) *rbacv1ac.PolicyRuleApplyConfigu
 }
 
 // account gives each tier an account of its own, so that a node's token cannot use the aggregator's rights.
-func (c collector) account(r role, granted rules) []plan.Object {
+func (c composer) account(r role, granted rules) []plan.Object {
 	name, labels := c.nameOf(r), c.labelsOf(r)
 	objects := []plan.Object{{Manifest: corev1ac.ServiceAccount(name, c.Namespace).WithLabels(labels)}}
 	if len(granted) == 0 {

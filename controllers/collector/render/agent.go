@@ -20,7 +20,7 @@ const (
 	hostRoot  = "/hostfs"
 )
 
-func (c collector) agent() (tier, error) {
+func (c composer) agent() (tier, error) {
 	config, err := c.agentConfig().YAML()
 	if err != nil {
 		return tier{}, err
@@ -47,7 +47,7 @@ func (c collector) agent() (tier, error) {
 	}, nil
 }
 
-func (c collector) agentPod(configMap string, granted rules) corev1.PodSpec {
+func (c composer) agentPod(configMap string, granted rules) corev1.PodSpec {
 	pod := c.pod(agentRole, configMap, c.Agent.Pod, granted)
 	pod.Tolerations = slices.Concat([]corev1.Toleration{
 		{Key: "node-role.kubernetes.io/control-plane", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
@@ -104,12 +104,12 @@ func wholeHost() hostDir {
 }
 
 // offsets is the only folder of the node that the agent writes to. Each Collector has its own.
-func (c collector) offsets() hostDir {
+func (c composer) offsets() hostDir {
 	dir := path.Join("/var/otel/filestorage", c.name)
 	return hostDir{corev1.HostPathVolumeSource{Path: dir, Type: new(corev1.HostPathDirectoryOrCreate)}, corev1.VolumeMount{Name: "offsets", MountPath: dir}}
 }
 
-func (c collector) logDirs() []hostDir {
+func (c composer) logDirs() []hostDir {
 	dirs := []hostDir{readOnly("pod-logs", podLogDir), readOnly("docker-logs", "/var/lib/docker/containers")}
 	switch {
 	case c.Logs.Provider == loggingv1beta1.ProviderRKE:

@@ -12,7 +12,7 @@ const (
 	hostIPVariable   = "HOST_IP"
 )
 
-func (c collector) agentConfig() otel.Config {
+func (c composer) agentConfig() otel.Config {
 	config := c.baseConfig()
 	limiter := memoryLimiter(c.Agent.Memory)
 	if c.Logs != nil {
@@ -29,12 +29,12 @@ func (c collector) agentConfig() otel.Config {
 	return config
 }
 
-func (c collector) offsetStorage() otel.FileStorage {
+func (c composer) offsetStorage() otel.FileStorage {
 	return otel.FileStorage{Directory: c.offsets().mount.MountPath, Timeout: time.Second, Recreate: true}
 }
 
 // toAggregator never gives up: with its queue full, reading pauses and the lines wait in the node's files.
-func (c collector) toAggregator() otel.OTLPGRPC {
+func (c composer) toAggregator() otel.OTLPGRPC {
 	return otel.OTLPGRPC{
 		Endpoint: fmt.Sprintf("%s.%s.svc:%d", c.serviceName(), c.Namespace, grpcPort),
 		TLS:      otel.ClientTLS{Plaintext: true},

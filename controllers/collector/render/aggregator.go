@@ -20,7 +20,7 @@ const (
 	stockUser = 10001
 )
 
-func (c collector) aggregator() (tier, error) {
+func (c composer) aggregator() (tier, error) {
 	config, err := c.aggregatorConfig().YAML()
 	if err != nil {
 		return tier{}, err
@@ -39,7 +39,7 @@ func (c collector) aggregator() (tier, error) {
 	return tier{support: support, workload: plan.Object{Manifest: deployment}}, nil
 }
 
-func (c collector) credentials() *corev1ac.SecretApplyConfiguration {
+func (c composer) credentials() *corev1ac.SecretApplyConfiguration {
 	secret := corev1ac.Secret(c.nameOf(credentialsRole), c.Namespace).WithLabels(c.labelsOf(credentialsRole)).WithType(corev1.SecretTypeOpaque)
 	for name, content := range c.Scrapes.Credentials {
 		// Content that is unknown offline is nil, which would be written as null.
@@ -48,7 +48,7 @@ func (c collector) credentials() *corev1ac.SecretApplyConfiguration {
 	return secret
 }
 
-func (c collector) aggregatorPod(configMap string, granted rules) corev1.PodSpec {
+func (c composer) aggregatorPod(configMap string, granted rules) corev1.PodSpec {
 	pod := c.pod(aggregatorRole, configMap, c.Aggregator.Pod, granted)
 	pod.SecurityContext = podspec.RestrictedPod(nil)
 	if !c.OpenShift {
@@ -71,7 +71,7 @@ func (c collector) aggregatorPod(configMap string, granted rules) corev1.PodSpec
 	return pod
 }
 
-func (c collector) service() *corev1ac.ServiceApplyConfiguration {
+func (c composer) service() *corev1ac.ServiceApplyConfiguration {
 	expose := func(name string, number int32, protocol string) *corev1ac.ServicePortApplyConfiguration {
 		return corev1ac.ServicePort().WithName(name).WithPort(number).WithTargetPort(intstr.FromString(name)).
 			WithProtocol(corev1.ProtocolTCP).WithAppProtocol(protocol)

@@ -10,7 +10,7 @@ import (
 
 const staticScrapeTimeout = 10 * time.Second
 
-func (c collector) aggregatorConfig() otel.Config {
+func (c composer) aggregatorConfig() otel.Config {
 	config := c.baseConfig()
 	limiter := memoryLimiter(c.Aggregator.Memory)
 	batch := otel.Batch{Timeout: time.Duration(c.Batch.TimeoutSeconds) * time.Second, Size: c.Batch.Size, MaxSize: c.Batch.MaxSize}
@@ -44,7 +44,7 @@ func (c collector) aggregatorConfig() otel.Config {
 	return config
 }
 
-func (c collector) sendOTLP(signal, endpoint string) otel.Component {
+func (c composer) sendOTLP(signal, endpoint string) otel.Component {
 	return otel.Named{Name: signal, Component: otel.OTLPHTTP{
 		Endpoint: otel.Text(endpoint),
 		Queue:    otel.Queue(c.Aggregator.Queue),
@@ -52,7 +52,7 @@ func (c collector) sendOTLP(signal, endpoint string) otel.Component {
 	}}
 }
 
-func (c collector) metricsPipelines(otlp, limiter, batch otel.Component) []otel.Pipeline {
+func (c composer) metricsPipelines(otlp, limiter, batch otel.Component) []otel.Pipeline {
 	write := otel.RemoteWrite{Endpoint: otel.Text(c.Metrics.RemoteWrite), ResourceAsLabels: otel.Switch{Enabled: true}}
 	if wal := c.Metrics.WAL; wal != nil {
 		write.WAL = &otel.WAL{Directory: walDir, BufferSize: wal.BufferSize, Truncate: wal.Truncate}
@@ -79,7 +79,7 @@ func scraper(name string, jobs []otel.ScrapeJob) []otel.Component {
 	return []otel.Component{otel.Named{Name: name, Component: otel.Prometheus{Config: otel.PrometheusConfig{Jobs: jobs}}}}
 }
 
-func (c collector) staticJobs() []otel.ScrapeJob {
+func (c composer) staticJobs() []otel.ScrapeJob {
 	var jobs []otel.ScrapeJob
 	for _, job := range c.Metrics.Jobs {
 		jobs = append(jobs, otel.ScrapeJob{

@@ -4,18 +4,18 @@ import (
 	"time"
 
 	"github.com/usher-operator/usher/controllers/collector/render/otel"
-	admission "github.com/usher-operator/usher/webhooks/collector"
+	"github.com/usher-operator/usher/internal/collector"
 )
 
 // baseConfig is a configuration without pipelines, for a tier's main container.
-func (c collector) baseConfig() otel.Config {
+func (c composer) baseConfig() otel.Config {
 	return otel.Config{
 		Extensions: []otel.Component{otel.HealthCheck{Endpoint: listenOn(healthPort)}},
 		Telemetry:  otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.ServeOwnMetrics(anyHost, metricsPort)},
 	}
 }
 
-func memoryLimiter(memory admission.Memory) otel.MemoryLimiter {
+func memoryLimiter(memory collector.Memory) otel.MemoryLimiter {
 	interval := time.Duration(memory.CheckSeconds) * time.Second
 	if memory.LimitPercent > 0 {
 		return otel.MemoryLimiter{CheckInterval: interval, LimitPercent: memory.LimitPercent, SpikePercent: memory.SpikePercent}

@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/usher-operator/usher/controllers/collector/render/otel"
-	admission "github.com/usher-operator/usher/webhooks/collector"
+	"github.com/usher-operator/usher/internal/collector"
 )
 
 // The stock image has no journalctl, so the node's own runs in a chroot. A collector that cannot start
@@ -15,13 +15,13 @@ const (
 	journalctl  = "/usr/bin/journalctl"
 )
 
-func (c collector) readsJournal() bool {
+func (c composer) readsJournal() bool {
 	return c.Logs != nil && c.Logs.Journal != nil
 }
 
 // journalSizing is fixed, because a few units log little. It leaves room for journalctl beside the collector.
-func journalSizing() admission.Tier {
-	sizing := admission.Tier{Memory: admission.Memory{CheckSeconds: 1, LimitMiB: 150, SpikeMiB: 30}}
+func journalSizing() collector.Tier {
+	sizing := collector.Tier{Memory: collector.Memory{CheckSeconds: 1, LimitMiB: 150, SpikeMiB: 30}}
 	sizing.Pod.Resources = corev1.ResourceRequirements{
 		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("64Mi")},
 		Limits:   corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("256Mi")},
@@ -29,14 +29,14 @@ func journalSizing() admission.Tier {
 	return sizing
 }
 
-func (c collector) journalContainer() corev1.Container {
+func (c composer) journalContainer() corev1.Container {
 	container := c.container("journal", journalFile, port("journal-health", journalHealthPort), journalSizing())
 	container.Env = append(container.Env, fromField(nodeNameVariable, "spec.nodeName"))
 	container.SecurityContext.Capabilities.Add = []corev1.Capability{"SYS_CHROOT"}
 	return container
 }
 
-func (c collector) journalConfig() otel.Config {
+func (c composer) journalConfig() otel.Config {
 	provider := string(c.Logs.Provider)
 	receiver := otel.Journald{
 		RootPath:       hostRoot,

@@ -7,7 +7,7 @@ import (
 
 	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
 	"github.com/usher-operator/usher/controllers/collector/render/otel"
-	admission "github.com/usher-operator/usher/webhooks/collector"
+	"github.com/usher-operator/usher/internal/collector"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 	generatedPrefix = 58
 )
 
-func (c collector) logFiles() []otel.Component {
+func (c composer) logFiles() []otel.Component {
 	receivers := []otel.Component{otel.Named{Name: "k8s", Component: c.podLogs()}}
 	add := func(name string, receiver otel.FileLog) {
 		receivers = append(receivers, otel.Named{Name: name, Component: receiver})
@@ -52,7 +52,7 @@ func controlPlane(component string) map[string]string {
 	return map[string]string{"log_type": "controlplane", "kubernetes_component": component}
 }
 
-func (c collector) podLogs() otel.FileLog {
+func (c composer) podLogs() otel.FileLog {
 	receiver := tail(podLogDir+"/*/*/*.log", nil, otel.Operator{Type: "container", MaxLogSize: maxLineSize})
 	// A runtime may split a line just after a space, which trimming would lose.
 	receiver.KeepTrailingSpace = true
@@ -64,13 +64,13 @@ func (c collector) podLogs() otel.FileLog {
 	return receiver
 }
 
-func (c collector) ownPods(r role) admission.PodPattern {
+func (c composer) ownPods(r role) collector.PodPattern {
 	prefix := c.nameOf(r) + "-"
-	return admission.PodPattern{Namespace: c.Namespace, Pod: prefix[:min(len(prefix), generatedPrefix)] + "*"}
+	return collector.PodPattern{Namespace: c.Namespace, Pod: prefix[:min(len(prefix), generatedPrefix)] + "*"}
 }
 
 // podGlobs relies on the kubelet's layout, NAMESPACE_POD_UID/CONTAINER/N.log. No name holds an underscore.
-func podGlobs(patterns ...admission.PodPattern) []otel.Text {
+func podGlobs(patterns ...collector.PodPattern) []otel.Text {
 	globs := make([]otel.Text, len(patterns))
 	for i, pattern := range patterns {
 		globs[i] = otel.Text(fmt.Sprintf("%s/%s_%s_*/*/*.log", podLogDir, pattern.Namespace, pattern.Pod))
@@ -98,7 +98,7 @@ func rke2KubeletLog() otel.FileLog {
 }
 
 // auditLog leaves the whole event in the body and lifts out the fields that people search by.
-func auditLog(log admission.AuditLog) otel.FileLog {
+func auditLog(log collector.AuditLog) otel.FileLog {
 	operators := []otel.Operator{{
 		Type:      "json_parser",
 		ParseTo:   "attributes.audit",

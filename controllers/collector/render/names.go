@@ -3,7 +3,7 @@ package render
 import (
 	"fmt"
 
-	admission "github.com/usher-operator/usher/webhooks/collector"
+	"github.com/usher-operator/usher/internal/collector"
 )
 
 // role is the value of the name label, and the end of a workload's name.
@@ -31,16 +31,16 @@ const (
 	journalHealthPort = 13134
 )
 
-func (c collector) nameOf(r role) string {
+func (c composer) nameOf(r role) string {
 	return c.name + "-" + string(r)
 }
 
-func (c collector) serviceName() string {
-	return c.name + admission.ServiceSuffix
+func (c composer) serviceName() string {
+	return c.name + collector.ServiceSuffix
 }
 
 // labelsOf also serves as a selector, which can never change.
-func (c collector) labelsOf(r role) map[string]string {
+func (c composer) labelsOf(r role) map[string]string {
 	return map[string]string{nameLabel: string(r), "app.kubernetes.io/part-of": "opni", "app.kubernetes.io/instance": c.name}
 }
 

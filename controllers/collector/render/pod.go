@@ -9,13 +9,13 @@ import (
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/podspec"
-	admission "github.com/usher-operator/usher/webhooks/collector"
 )
 
 // container is a collector process that reads one file of its tier's ConfigMap.
 // It has no command, so that any distribution's image works.
-func (c collector) container(name, file string, health corev1.ContainerPort, sizing admission.Tier) corev1.Container {
+func (c composer) container(name, file string, health corev1.ContainerPort, sizing collector.Tier) corev1.Container {
 	check := corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/", Port: intstr.FromString(health.Name)}}
 	return corev1.Container{
 		Name:            name,
@@ -34,7 +34,7 @@ func (c collector) container(name, file string, health corev1.ContainerPort, siz
 }
 
 // pod is the part of a pod that both tiers share.
-func (c collector) pod(r role, configMap string, settings corev1beta1.PodSettings, granted rules) corev1.PodSpec {
+func (c composer) pod(r role, configMap string, settings corev1beta1.PodSettings, granted rules) corev1.PodSpec {
 	config := corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: configMap}}
 	notWindows := corev1.NodeSelectorRequirement{Key: corev1.LabelOSStable, Operator: corev1.NodeSelectorOpNotIn, Values: []string{"windows"}}
 	return corev1.PodSpec{
@@ -53,7 +53,7 @@ func (c collector) pod(r role, configMap string, settings corev1beta1.PodSetting
 }
 
 // template carries a hash of the files that the pods read, so that a change to them rolls this tier alone.
-func (c collector) template(r role, settings corev1beta1.PodSettings, pod corev1.PodSpec, files ...any) *corev1ac.PodTemplateSpecApplyConfiguration {
+func (c composer) template(r role, settings corev1beta1.PodSettings, pod corev1.PodSpec, files ...any) *corev1ac.PodTemplateSpecApplyConfiguration {
 	return corev1ac.PodTemplateSpec().
 		WithLabels(c.labelsOf(r)).
 		WithAnnotations(settings.PodAnnotations).

@@ -4,7 +4,7 @@ package render
 import (
 	"github.com/usher-operator/usher/controllers/collector/monitors"
 	"github.com/usher-operator/usher/controllers/engine/plan"
-	admission "github.com/usher-operator/usher/webhooks/collector"
+	"github.com/usher-operator/usher/internal/collector"
 )
 
 // Facts is what a Collector depends on beyond its own spec.
@@ -13,21 +13,21 @@ type Facts struct {
 	Image     string
 	OpenShift bool
 	// Logs and Metrics are the CollectorConfigs that it names. Each is nil if its signal is off.
-	Logs    *admission.Logs
-	Metrics *admission.Metrics
+	Logs    *collector.Logs
+	Metrics *collector.Metrics
 	Scrapes monitors.Scrapes
 }
 
-// collector is everything that rendering one Collector takes.
-type collector struct {
+// composer is everything that rendering one Collector takes.
+type composer struct {
 	name string
-	admission.Settings
+	collector.Settings
 	Facts
 }
 
 // Plan returns the children of the Collector called name.
-func Plan(name string, settings admission.Settings, facts Facts) (plan.Plan, error) {
-	c := collector{name: name, Settings: settings, Facts: facts}
+func Plan(name string, settings collector.Settings, facts Facts) (plan.Plan, error) {
+	c := composer{name: name, Settings: settings, Facts: facts}
 	var tiers []func() (tier, error)
 	if !c.Idle() {
 		tiers = append(tiers, c.aggregator)
@@ -55,6 +55,6 @@ type tier struct {
 	workload plan.Object
 }
 
-func (c collector) hostMetrics() bool {
+func (c composer) hostMetrics() bool {
 	return c.Metrics != nil && c.Metrics.Host
 }

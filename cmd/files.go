@@ -1,0 +1,56 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/usher-operator/usher/cmd/offline"
+	"github.com/usher-operator/usher/config"
+	"github.com/usher-operator/usher/internal/platform"
+)
+
+// fileFlags are the flags of every command that reads manifests instead of a cluster.
+type fileFlags struct {
+	kinds     kindSet
+	paths     []string
+	platform  string
+	namespace string
+}
+
+func (f *fileFlags) bind(flags *pflag.FlagSet, kinds kindSet) {
+	flags.StringArrayVarP(&f.paths, "filename", "f", nil, "a file, a folder (read at any depth) or - for stdin; further `PATH`s may follow")
+	flags.StringVar(&f.platform, "platform", "kubernetes", "the cluster to assume: kubernetes or openshift")
+	flags.StringVarP(&f.namespace, "namespace", "n", "default", "the namespace of objects that name none")
+	f.kinds = kinds
+	f.kinds.bindSettings(flags)
+}
+
+// check judges the files of -f and of the command's arguments.
+func (f *fileFlags) check(cmd *cobra.Command, args []string) (*offline.Checker, []*offline.Result, error) {
+	facts, err := platform.Named(f.platform)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--platform: %w", err)
+	}
+	if err := checkNamespace("--namespace", f.namespace); err != nil {
+		return nil, nil, err
+	}
+	paths := slices.Concat(f.paths, args)
+	if len(paths) == 0 {
+		return nil, nil, errors.New("no input: give -f with a file, a folder, or - for stdin")
+	}
+	inputs, err := offline.Inputs(paths, cmd.InOrStdin())
+	if err != nil {
+		return nil, nil, err
+	}
+	checker := offline.New(f.kinds, config.Files, facts, f.namespace)
+	results, err := checker.Check(cmd.Context(), inputs)
+	if err == nil && len(results) == 0 {
+		// Most often the command before the pipe has failed.
+		err = errors.New("the input holds no objects")
+	}
+	return checker, results, err
+}

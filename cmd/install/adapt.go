@@ -1,0 +1,73 @@
+package install
+
+import (
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/usher-operator/usher/certs"
+)
+
+// adapt fits one object of the bases to the installation.
+func (o Options) adapt(obj *unstructured.Unstructured) error {
+	if obj.GetNamespace() != "" {
+		obj.SetNamespace(o.Namespace)
+	}
+	switch kind, name := obj.GetKind(), obj.GetName(); {
+	case kind == "Namespace":
+		obj.SetName(o.Namespace)
+	case kind == "Deployment":
+		return edit(obj, o.adaptDeployment)
+	case kind == "RoleBinding", kind == "ClusterRoleBinding":
+		// The two kinds have the same fields.
+		return edit(obj, func(binding *rbacv1.RoleBinding) { binding.Subjects[0].Namespace = o.Namespace })
+	case kind == "ClusterRole" && name == "usher-ca-bundle":
+		return edit(obj, o.adaptCABundleRole)
+	case kind == "Certificate" && name == certs.ServiceName:
+		return o.adaptCertificate(obj)
+	case kind == "MutatingWebhookConfiguration", kind == "ValidatingWebhookConfiguration":
+		// A mutating configuration has every field of a validating one.
+		return edit(obj, o.adaptWebhooks)
+	}
+	return nil
+}
+
+// adaptCABundleRole lets Usher patch its own webhook configurations only.
+func (o Options) adaptCABundleRole(role *rbacv1.ClusterRole) {
+	names := make([]string, len(o.Kinds))
+	for i, kind := range o.Kinds {
+		names[i] = o.clusterName("usher-" + kind)
+	}
+	role.Rules[0].ResourceNames = names
+}
+
+func (o Options) adaptCertificate(certificate *unstructured.Unstructured) error {
+	if o.Issuer != nil {
+		issuer, err := from(o.Issuer)
+		if err != nil {
+			return err
+		}
+		if err := unstructured.SetNestedMap(certificate.Object, issuer.Object, "spec", "issuerRef"); err != nil {
+			return err
+		}
+	}
+	return unstructured.SetNestedStringSlice(certificate.Object, []string{certs.ServiceName + "." + o.Namespace + ".svc"}, "spec", "dnsNames")
+}
+
+func (o Options) adaptWebhooks(configuration *admissionv1.MutatingWebhookConfiguration) {
+	if o.Certs == certs.CertManager {
+		metav1.SetMetaDataAnnotation(&configuration.ObjectMeta, "cert-manager.io/inject-ca-from", o.Namespace+"/"+certs.ServiceName)
+	}
+	for i := range configuration.Webhooks {
+		webhook := &configuration.Webhooks[i]
+		webhook.ClientConfig.Service.Namespace = o.Namespace
+		webhook.ClientConfig.CABundle = o.CABundle
+		if len(o.WatchNamespaces) > 0 {
+			webhook.NamespaceSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+				{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: o.WatchNamespaces},
+			}}
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package cmd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/usher-operator/usher/controllers"
+	"github.com/usher-operator/usher/controllers/addon"
+	"github.com/usher-operator/usher/controllers/apicurito"
+	"github.com/usher-operator/usher/controllers/collector"
+	"github.com/usher-operator/usher/controllers/jaeger"
+	"github.com/usher-operator/usher/internal/suggest"
+)
+
+type kindSet []controllers.Kind
+
+// allKinds is the one place where kinds are registered. Each call has settings of its own.
+func allKinds() kindSet {
+	return kindSet{
+		jaeger.Kind(),
+		collector.Kind(),
+		apicurito.Kind(),
+		addon.Kind(),
+	}
+}
+
+func (s kindSet) names() []string {
+	names := make([]string, len(s))
+	for i, kind := range s {
+		names[i] = kind.Name
+	}
+	return names
+}
+
+// bindSettings adds every kind's own flags.
+func (s kindSet) bindSettings(flags *pflag.FlagSet) {
+	for _, kind := range s {
+		if kind.Flags != nil {
+			kind.Flags(flags)
+		}
+	}
+}
+
+// scope is the pair of flags that says which kinds Usher serves, and where.
+type scope struct {
+	kinds      []string
+	namespaces []string
+}
+
+func (s *scope) bind(flags *pflag.FlagSet, all kindSet) {
+	flags.StringSliceVar(&s.kinds, "kinds", nil, fmt.Sprintf("kinds to serve, out of %s (default %s)",
+		strings.Join(all.names(), ","), strings.Join(s.defaults(all).names(), ",")))
+	flags.StringSliceVar(&s.namespaces, "watch-namespaces", nil, "serve only these namespaces (default all)")
+}
+
+func (s *scope) defaults(all kindSet) kindSet {
+	return slices.DeleteFunc(slices.Clone(all), func(kind controllers.Kind) bool {
+		return kind.OptIn || kind.ClusterWide && len(s.namespaces) > 0
+	})
+}
+
+// enabled returns the chosen kinds in the order of registration.
+func (s *scope) enabled(all kindSet) (kindSet, error) {
+	if err := s.cleanNamespaces(); err != nil {
+		return nil, err
+	}
+	if len(s.kinds) == 0 {
+		return s.defaults(all), nil
+	}
+	chosen := map[string]bool{}
+	for _, word := range s.kinds {
+		name := strings.ToLower(strings.TrimSpace(word))
+		i := slices.Index(all.names(), name)
+		if i < 0 {
+			return nil, fmt.Errorf("--kinds: unknown kind %q: %s", word, suggest.OneOf(name, all.names()))
+		}
+		if all[i].ClusterWide && len(s.namespaces) > 0 {
+			return nil, fmt.Errorf("--kinds: %s is cluster-wide and cannot run with --watch-namespaces: leave one of the two out", name)
+		}
+		chosen[name] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(kind controllers.Kind) bool { return !chosen[kind.Name] }), nil
+}
+
+func (s *scope) cleanNamespaces() error {
+	for i, namespace := range s.namespaces {
+		s.namespaces[i] = strings.TrimSpace(namespace)
+		if err := checkNamespace("--watch-namespaces", s.namespaces[i]); err != nil {
+			return err
+		}
+	}
+	slices.Sort(s.namespaces)
+	s.namespaces = slices.Compact(s.namespaces)
+	return nil
+}
+
+func checkNamespace(flag, name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("%s: %q is not a namespace name: use lower-case letters, digits and dashes", flag, name)
+	}
+	return nil
+}

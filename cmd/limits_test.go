@@ -1,0 +1,73 @@
+package cmd_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+const (
+	mebibyte    = 1 << 20
+	jaegerStart = "apiVersion: jaegertracing.io/v1\nkind: Jaeger\nmetadata: {name: a}\nspec:\n"
+)
+
+func numberedLines(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i, i+1)
+	}
+	return text.String()
+}
+
+func nested(levels int) string {
+	return strings.Repeat("{a: ", levels) + "1" + strings.Repeat("}", levels)
+}
+
+type oversized struct{ name, text, refusal string }
+
+func inputsPastALimit() []oversized {
+	return []oversized{
+		{"resource", jaegerStart + "  annotations: {a: " + strings.Repeat("x", mebibyte) + "}", "1 MiB"},
+		{"document", jaegerStart + "  tolerations: [" + strings.Repeat("{},", 2*mebibyte) + "]", "4 MiB"},
+		{"values", jaegerStart + "  tolerations: [" + strings.Repeat("{},", mebibyte) + "]", "lines and commas"},
+		{"file", strings.Repeat("#", 64*mebibyte+1), "64 MiB"},
+		{"option keys", jaegerStart + "  storage:\n    options:\n" + numberedLines(2001, "      k%d: %d\n"), "2,?000"},
+		{"option levels", jaegerStart + "  storage: {options: " + nested(33) + "}", "32"},
+		{"free-form keys", jaegerStart + "  ui:\n    options:\n" + numberedLines(2001, "      k%d: %d\n"), "2,?000"},
+		{"free-form levels", jaegerStart + "  ui: {options: " + nested(33) + "}", "32"},
+		{"nesting", jaegerStart + "  ui: {options: " + nested(5000) + "}", "256 levels"},
+		{"aliases", "a0: &a0 x\n" + numberedLines(40, "a%[2]d: &a%[2]d [*a%[1]d, *a%[1]d, *a%[1]d]\n"), "aliases expand"},
+	}
+}
+
+// All that a run allocates bounds both its peak memory and its work, on any machine and under any load.
+func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
+	const memoryCap = 256 * mebibyte * allocationFactor
+	for _, input := range inputsPastALimit() {
+		t.Run(input.name, func(t *testing.T) {
+			g := NewWithT(t)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			got := runOffline(input.text, "validate", "-f", "-")
+			runtime.ReadMemStats(&after)
+
+			g.Expect(got.status).To(Equal(1))
+			g.Expect(got.stderr).To(MatchRegexp("error: .*" + input.refusal))
+			g.Expect(len(got.stderr)).To(BeNumerically("<", 2000))
+			g.Expect(after.TotalAlloc - before.TotalAlloc).To(BeNumerically("<", memoryCap))
+		})
+	}
+}
+
+func BenchmarkRefusal(b *testing.B) {
+	for _, input := range inputsPastALimit() {
+		b.Run(input.name, func(b *testing.B) {
+			for b.Loop() {
+				NewWithT(b).Expect(runOffline(input.text, "validate", "-f", "-").status).To(Equal(1))
+			}
+		})
+	}
+}

@@ -1,0 +1,168 @@
+package migrate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/cmd/offline"
+	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// unmark is the merge patch that takes a child out of Usher's watches and makes a later takeover start afresh.
+const unmark = `{"metadata": {"labels": {"` + commonv1.OwnerKindLabel + `": null}, "annotations": {"` +
+	commonv1.OwnerAnnotation + `": null, "` + commonv1.HashAnnotation + `": null, "` + commonv1.TaskAnnotation + `": null}}}`
+
+// RollBack gives a Jaeger to operator, or else to the one that it came from. It changes no pod:
+// the old operator does that. If it is interrupted, running it again finishes the job.
+func (c *Cluster) RollBack(ctx context.Context, key types.NamespacedName, operator string) error {
+	if err := retry.OnError(patience, transient, func() error { return c.giveBack(ctx, key, operator) }); err != nil {
+		return fmt.Errorf("%s was not handed back: %w", key, explainWrite(err))
+	}
+	if err := c.forget(ctx, key); err != nil {
+		return fmt.Errorf("%s is handed back, but still has Usher's marks, so run this again: %w", key, err)
+	}
+	if err := c.await(ctx, key, oldOperatorState); err != nil {
+		return fmt.Errorf("%s is handed back, but still runs as Usher left it: %w", key, err)
+	}
+	return nil
+}
+
+func (c *Cluster) giveBack(ctx context.Context, key types.NamespacedName, operator string) error {
+	obj, err := c.get(ctx, jaegerv1.JaegerKind, key)
+	if err != nil {
+		return err
+	}
+	if current := obj.GetLabels()[jaegerv1.OperatedByLabel]; current != "" && current != jaegerv1.OperatedByUsher {
+		if operator != "" && operator != current {
+			return fmt.Errorf("%w: it belongs to %s, not to Usher", ErrRefused, current)
+		}
+		c.say("%s: already belongs to %s", key, current)
+		return nil
+	}
+	if operator = cmp.Or(operator, obj.GetAnnotations()[previousOperatorAnnotation]); operator == "" {
+		return fmt.Errorf("%w: `usher migrate --apply` did not hand it over, so name the old operator with --to NAMESPACE.jaeger-operator", ErrRefused)
+	}
+	old, respelled, err := c.inOldForm(ctx, obj)
+	if err != nil {
+		return err
+	}
+	labels, annotations := old.GetLabels(), old.GetAnnotations()
+	if labels == nil {
+		labels = map[string]string{}
+	}
+	labels[jaegerv1.OperatedByLabel] = operator
+	delete(annotations, previousOperatorAnnotation)
+	old.SetLabels(labels)
+	old.SetAnnotations(annotations)
+	// Nobody would ever remove Usher's finalizer.
+	old.SetFinalizers(slices.DeleteFunc(old.GetFinalizers(), func(name string) bool { return name == engine.Finalizer }))
+	if err := c.client.Update(ctx, old); err != nil {
+		return err
+	}
+	for _, change := range respelled {
+		c.say("%s: %s; write that in the manifest too", key, change)
+	}
+	c.say("%s: handed back to %s", key, operator)
+	return nil
+}
+
+// inOldForm respells the values that the old operator would misread, and refuses a spec that needs more than that.
+func (c *Cluster) inOldForm(ctx context.Context, stored *unstructured.Unstructured) (*unstructured.Unstructured, []webhooks.Warning, error) {
+	obj, respelled, err := c.normalize(stored)
+	if err != nil {
+		return nil, nil, err
+	}
+	jaeger, err := typed(obj)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w: jaeger-operator could not read it: %w", ErrRefused, err)
+	}
+	blockers := unreadable(obj, &jaeger.Spec)
+	for _, kind := range workloadKinds {
+		workloads, err := c.list(ctx, kind, client.InNamespace(obj.GetNamespace()), client.MatchingLabels{commonv1.OwnerKindLabel: "jaeger"})
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, workload := range workloads {
+			if metav1.IsControlledBy(workload, obj) {
+				blockers = append(blockers, lostSelectorLabels(&jaeger.Spec, workload)...)
+			}
+		}
+	}
+	if len(blockers) > 0 {
+		var text strings.Builder
+		for _, blocker := range blockers {
+			fmt.Fprintf(&text, "\n  %s: %s", blocker.Subject, blocker.Detail)
+		}
+		return nil, nil, fmt.Errorf("%w by:%s", ErrRefused, &text)
+	}
+	// The old operator would take opensearch for memory. Its elasticsearch speaks to both.
+	if jaeger.Spec.Storage.Type == jaegerv1.StorageOpenSearch {
+		respelled = append(respelled, webhooks.Warning{Field: "spec.storage.type", Message: `"opensearch" is stored as "elasticsearch"`})
+		err = unstructured.SetNestedField(obj.Object, string(jaegerv1.StorageElasticsearch), "spec", "storage", "type")
+	}
+	return obj, respelled, err
+}
+
+// normalize makes the rewrites that admission withheld from GitOps tools, such as 7d to 168h.
+func (c *Cluster) normalize(stored *unstructured.Unstructured) (*unstructured.Unstructured, []webhooks.Warning, error) {
+	obj := stored.DeepCopy()
+	unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", commonv1.NormalizeAnnotation)
+	text, err := obj.MarshalJSON()
+	if err != nil {
+		return nil, nil, err
+	}
+	verdict, err := c.Kind.Reviewers[0].Review(webhooks.Request{Object: text, Platform: c.facts, Offline: true})
+	if err != nil {
+		return nil, nil, err
+	}
+	if obj.Object, err = offline.Patched(text, verdict); err != nil {
+		return nil, nil, err
+	}
+	obj.SetAnnotations(stored.GetAnnotations())
+	// The old operator reads a strategy in any letter case, and itself stores allinone.
+	return obj, slices.DeleteFunc(verdict.Rewrites, func(w webhooks.Warning) bool { return w.Field == "spec.strategy" }), nil
+}
+
+// forget removes Usher's marks from the children, and then the status that lists them.
+func (c *Cluster) forget(ctx context.Context, key types.NamespacedName) error {
+	jaeger, err := c.getStatus(ctx, key)
+	if err != nil || len(jaeger.Status.Inventory) == 0 && len(jaeger.Status.Conditions) == 0 {
+		return err
+	}
+	for _, entry := range jaeger.Status.Inventory {
+		kind, name, err := entry.Object()
+		if err != nil {
+			return err
+		}
+		child := stub(kind, name)
+		if err := c.client.Patch(ctx, child, client.RawPatch(types.MergePatchType, []byte(unmark))); err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
+			return err
+		}
+	}
+	// Without a version the old operator skips its upgrade steps, and writes its own status when it is done.
+	return c.client.Status().Patch(ctx, stub(jaegerv1.JaegerKind, key), client.RawPatch(types.MergePatchType, []byte(`{"status": null}`)))
+}
+
+func oldOperatorState(jaeger *jaegerv1.Jaeger) (string, bool, error) {
+	switch {
+	case jaeger.Status.Phase == jaegerv1.PhaseRunning && strings.HasPrefix(jaeger.Status.Version, "1."):
+		return "Running, on Jaeger " + jaeger.Status.Version, true, nil
+	case jaeger.Status.Phase == jaegerv1.PhaseFailed:
+		return "jaeger-operator reports Failed and tries again: see its log", false, nil
+	}
+	return "waiting for jaeger-operator, which must be running", false, nil
+}

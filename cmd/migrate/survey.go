@@ -1,0 +1,181 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/cmd/offline"
+	"github.com/usher-operator/usher/controllers"
+	"github.com/usher-operator/usher/controllers/jaeger/legacy"
+)
+
+// oldChildren selects what the old operator made.
+var oldChildren = client.MatchingLabels{"app.kubernetes.io/managed-by": "jaeger-operator"}
+
+// survey gathers what a report needs. What the user may not read is noted, not fatal.
+type survey struct {
+	*Cluster
+	report *Report
+	// missing has the Secrets that do not exist.
+	missing map[types.NamespacedName]bool
+}
+
+// Survey assesses the named Jaegers, or else all those of a namespace, or else all. It changes nothing.
+func (c *Cluster) Survey(ctx context.Context, namespace string, names []string) (*Report, error) {
+	jaegers, err := c.jaegers(ctx, namespace, names)
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{Cluster: c, report: &Report{Jaegers: []*Assessment{}}, missing: map[types.NamespacedName]bool{}}
+	secrets, secretsErr := s.secrets(ctx, jaegers)
+	related, relatedErr := s.related(ctx, namespace)
+	webhooks, webhooksErr := c.oldWebhooks(ctx)
+	notInstalled, crdErr := s.checkCRD(ctx)
+	if err := errors.Join(secretsErr, relatedErr, s.tolerate("old webhooks", webhooksErr), crdErr); err != nil {
+		return nil, err
+	}
+	checker := offline.New([]controllers.Kind{c.Kind}, c.Manifests, c.facts, metav1.NamespaceDefault)
+	results, err := checker.CheckObjects(ctx, slices.Concat(jaegers, secrets))
+	if err != nil {
+		return nil, err
+	}
+	assessor := newAssessor(checker, results, related)
+	for i, jaeger := range jaegers {
+		a, err := assessor.assess(ctx, results[i])
+		if err != nil {
+			return nil, err
+		}
+		a.block(notInstalled...)
+		s.complete(a, jaeger, webhooks)
+		s.report.Jaegers = append(s.report.Jaegers, a)
+	}
+	s.report.OldWebhooks = slices.DeleteFunc(webhooks, func(w legacy.Webhook) bool { return !w.Sees(&metav1.ObjectMeta{}) })
+	return s.report, nil
+}
+
+func (c *Cluster) jaegers(ctx context.Context, namespace string, names []string) ([]*unstructured.Unstructured, error) {
+	if _, err := c.client.RESTMapper().RESTMapping(jaegerv1.JaegerKind.GroupKind()); meta.IsNoMatchError(err) {
+		return nil, errors.New("this cluster has no Jaeger CRD, so there is nothing to migrate: check the kubeconfig and its context")
+	}
+	if len(names) == 0 {
+		return c.list(ctx, jaegerv1.JaegerKind, client.InNamespace(namespace))
+	}
+	jaegers := make([]*unstructured.Unstructured, len(names))
+	for i, name := range names {
+		var err error
+		if jaegers[i], err = c.get(ctx, jaegerv1.JaegerKind, types.NamespacedName{Namespace: namespace, Name: name}); err != nil {
+			return nil, fmt.Errorf("in the namespace %s: %w", namespace, err)
+		}
+	}
+	return jaegers, nil
+}
+
+// complete adds what only a cluster can tell.
+func (s *survey) complete(a *Assessment, jaeger *unstructured.Unstructured, webhooks []legacy.Webhook) {
+	a.generation = jaeger.GetGeneration()
+	if a.Operator == "" {
+		*a = Assessment{Namespace: a.Namespace, Name: a.Name, Operator: jaegerv1.OperatedByUsher, Verdict: Migrated, Blockers: a.Blockers}
+		a.resume = jaeger.GetAnnotations()[previousOperatorAnnotation] != ""
+	}
+	for _, webhook := range webhooks {
+		if webhook.Sees(jaeger) {
+			a.block(note(webhook.Name, "jaeger-operator's webhook %s: add --old-webhooks fence, or remove if that operator is gone", webhook.Harm()))
+		}
+	}
+	for _, key := range secretKeys(jaeger) {
+		if s.missing[key] {
+			a.block(note("Secret "+key.Name, "does not exist: create it, or take its name out of the spec"))
+		}
+	}
+	if jaeger.GetDeletionTimestamp() != nil {
+		a.block(note("metadata.deletionTimestamp", "the Jaeger is being deleted"))
+	}
+}
+
+func (s *survey) tolerate(subject string, err error) error {
+	if apierrors.IsForbidden(err) {
+		s.report.NotChecked = append(s.report.NotChecked, Note{subject, err.Error()})
+		return nil
+	}
+	return err
+}
+
+// secretKeys is empty for a spec that does not decode, which admission refuses anyway.
+func secretKeys(obj *unstructured.Unstructured) []types.NamespacedName {
+	var keys []types.NamespacedName
+	if jaeger, err := typed(obj); err == nil {
+		for _, name := range secretNames(&jaeger.Spec) {
+			keys = append(keys, types.NamespacedName{Namespace: jaeger.Namespace, Name: name})
+		}
+	}
+	return keys
+}
+
+func (s *survey) secrets(ctx context.Context, jaegers []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
+	var secrets []*unstructured.Unstructured
+	for _, jaeger := range jaegers {
+		for _, key := range secretKeys(jaeger) {
+			if _, asked := s.missing[key]; asked {
+				continue
+			}
+			secret, err := s.get(ctx, secretKind, key)
+			s.missing[key] = apierrors.IsNotFound(err)
+			if err == nil {
+				secrets = append(secrets, secret)
+			} else if err := s.tolerate("Secret "+key.String(), client.IgnoreNotFound(err)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return secrets, nil
+}
+
+// related lists the old operator's children, and the workloads with its sidecar, which may be in any namespace.
+func (s *survey) related(ctx context.Context, namespace string) ([]*unstructured.Unstructured, error) {
+	injected, err := s.list(ctx, deploymentKind, client.HasLabels{injectedLabel})
+	if apierrors.IsForbidden(err) && namespace != "" {
+		s.report.NotChecked = append(s.report.NotChecked, Note{"sidecars in other namespaces", err.Error()})
+		injected, err = s.list(ctx, deploymentKind, client.HasLabels{injectedLabel}, client.InNamespace(namespace))
+	}
+	if err := s.tolerate("sidecars", err); err != nil {
+		return nil, err
+	}
+	// A query Deployment has a sidecar too, and comes again below.
+	related := slices.DeleteFunc(injected, func(obj *unstructured.Unstructured) bool {
+		owner := metav1.GetControllerOf(obj)
+		return owner != nil && owner.Kind == jaegerv1.JaegerKind.Kind
+	})
+	var children []*unstructured.Unstructured
+	for _, kind := range replacedKinds {
+		found, err := s.list(ctx, kind, oldChildren, client.InNamespace(namespace))
+		if err != nil {
+			// With some kinds unread, their objects would all look new.
+			return related, s.tolerate("the old operator's objects", err)
+		}
+		children = append(children, found...)
+	}
+	return append(related, children...), nil
+}
+
+// checkCRD returns a blocker unless Usher's CRD has replaced the old one.
+func (s *survey) checkCRD(ctx context.Context) ([]Note, error) {
+	kind := schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
+	crd, err := s.get(ctx, kind, types.NamespacedName{Name: "jaegers." + jaegerv1.GroupVersion.Group})
+	if err != nil || crd.GetAnnotations()[commonv1.ServedByAnnotation] == "usher" {
+		return nil, s.tolerate("whether Usher is installed", err)
+	}
+	return []Note{note("CRD "+crd.GetName(),
+		"is not Usher's: run `usher manifests | kubectl apply -f -`, which updates it in place. Never delete it, as that deletes every Jaeger")}, nil
+}

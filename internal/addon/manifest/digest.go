@@ -1,0 +1,18 @@
+package manifest
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+)
+
+// Digest hashes the listing that sha256sum prints for files, which must be sorted by name.
+// Hashing only their text would let someone move the cuts between files, and so change what they mean.
+func Digest(files []File) string {
+	var listing []byte
+	for _, file := range files {
+		listing = fmt.Appendf(listing, "%x  %s\n", sha256.Sum256(file.Text), file.Name)
+	}
+	digest := sha256.Sum256(listing)
+	return hex.EncodeToString(digest[:])
+}

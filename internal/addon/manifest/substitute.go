@@ -1,0 +1,179 @@
+package manifest
+
+import (
+	"bytes"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/internal/suggest"
+)
+
+// reference matches ${name}, ${name:=default}, ${name|int} and ${name|bool}, and their escaped
+// forms with $$. Other shell syntax, such as ${1} and ${name:-word}, is none of Usher's business.
+var reference = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$(\$?)\{(([A-Za-z_]\w*)(?:\|(int|bool))?(:=[^}\n]*)?)\}`)
+})
+
+// Braces would end a plain scalar inside [ ] or { }, so while the text is parsed
+// two of Unicode's noncharacters stand in for those of a reference.
+const openMask, closeMask = "\uFDD0", "\uFDD1"
+
+func unmask(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, openMask, "{"), closeMask, "}")
+}
+
+// template is text that may refer to variables.
+type template struct {
+	origin        Position
+	text, masked  []byte
+	hasReferences bool
+}
+
+func (b *builder) newTemplate(text []byte, origin Position) template {
+	// A lone $ is looked for, because UTF-16 puts a zero byte before the brace.
+	t := template{origin: origin, text: text, masked: text, hasReferences: !b.Literal && bytes.ContainsRune(text, '$')}
+	if t.hasReferences {
+		t.masked = reference().ReplaceAll(text, []byte("$$${1}"+openMask+"${2}"+closeMask))
+	}
+	return t
+}
+
+// substitution fills in the variables of one document after it was parsed, so no value can change its shape.
+type substitution struct {
+	*builder
+	template
+	line func(path string) int
+	// root is the Go type of the document, or nil if its kind is not built in.
+	root    reflect.Type
+	literal bool
+}
+
+func (b *builder) newSubstitution(text template, line func(string) int, root reflect.Type) *substitution {
+	return &substitution{builder: b, template: text, line: line, root: root, literal: b.Literal}
+}
+
+// value returns a copy of what stands at path, with its variables filled in.
+func (s *substitution) value(value any, path []string) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return s.fields(value, path)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = s.value(item, append(path, strconv.Itoa(i)))
+		}
+		return items
+	case string:
+		return s.scalar(unmask(value), path)
+	}
+	return value
+}
+
+func (s *substitution) fields(fields map[string]any, path []string) map[string]any {
+	filled := make(map[string]any, len(fields))
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		inner := append(slices.Clip(path), key)
+		name := s.expand(unmask(key), inner)
+		if _, taken := filled[name]; taken {
+			s.refuse(s.locate(inner, ""), "two keys of one map are the same once their variables are filled in: change one of them")
+		}
+		filled[name] = s.value(fields[key], inner)
+	}
+	return filled
+}
+
+// scalar keeps a value as text, unless it is one reference that asks for
+// a type or stands where a built-in kind takes no text.
+func (s *substitution) scalar(text string, path []string) any {
+	if s.literal || !strings.HasPrefix(text, "${") {
+		return s.expand(text, path)
+	}
+	match := reference().FindStringSubmatch(text)
+	if match == nil || match[0] != text {
+		return s.expand(text, path)
+	}
+	name, wanted := match[3], scalarType(match[4])
+	value, defined := s.resolve(match, path)
+	if wanted == typeText {
+		wanted = scalarTypeAt(s.root, path)
+	}
+	typed, ok := wanted.convert(value)
+	if !ok && defined {
+		s.refuse(s.locate(path, name), "variable %q must be %s here: correct it in spec.variables", name, wanted.describe())
+	}
+	return typed
+}
+
+func (s *substitution) expand(text string, path []string) string {
+	if s.literal || !strings.Contains(text, "${") {
+		return text
+	}
+	return reference().ReplaceAllStringFunc(text, func(found string) string {
+		match := reference().FindStringSubmatch(found)
+		if escaped := match[1] != ""; escaped {
+			return found[1:]
+		}
+		if match[4] != "" {
+			s.refuse(s.locate(path, match[3]), "|%s works only where the reference is the whole value: write ${%s}", match[4], match[3])
+		}
+		value, _ := s.resolve(match, path)
+		return value
+	})
+}
+
+func (s *substitution) resolve(match []string, path []string) (string, bool) {
+	name := match[3]
+	value, defined := s.Variables[name]
+	if fallback, ok := strings.CutPrefix(match[5], ":="); ok && value == "" {
+		value, defined = fallback, true
+	}
+	s.used[name] = true
+	if !defined && len(s.Errors) < maxFindings {
+		fix := "set it in spec.variables"
+		if nearest, ok := suggest.Closest(name, slices.Sorted(maps.Keys(s.Variables))); ok {
+			fix = "did you mean " + strconv.Quote(nearest) + "? Otherwise " + fix
+		}
+		s.refuse(s.locate(path, name), "variable %[1]q is not defined: %[2]s, give a default as in ${%[1]s:=value}, or write $${%[1]s} to keep the text", name, fix)
+	}
+	if !s.grow(len(value), s.origin) {
+		return "", false
+	}
+	return value, defined
+}
+
+// locate finds a reference's own line, which in a long string is below that of its field.
+func (s *substitution) locate(path []string, name string) Position {
+	at := s.origin
+	if len(s.Errors) >= maxFindings {
+		return at
+	}
+	at.Line = s.line(strings.Join(path, "."))
+	number := 0
+	for line := range bytes.Lines(s.text) {
+		if number++; number < at.Line {
+			continue
+		}
+		for _, match := range reference().FindAllSubmatch(line, -1) {
+			if len(match[1]) == 0 && string(match[3]) == name {
+				at.Line = number
+				return at
+			}
+		}
+	}
+	return at
+}
+
+func (b *builder) noteUnusedVariables() {
+	for _, name := range slices.Sorted(maps.Keys(b.Variables)) {
+		if !b.used[name] {
+			b.warn(Position{Field: field.NewPath("spec", "variables").Key(name)}, "nothing refers to this variable: write ${%s} where it belongs, or remove it", name)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+// Package collector holds what the admission and the rendering of a Collector share: its settings,
+// and the rule for users' text in its configuration.
+package collector
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+)
+
+// ServiceSuffix follows a Collector's name in the name of its Service, which bounds that name.
+const ServiceSuffix = "-otel-aggregator"
+
+// Settings is a Collector's spec with every default resolved.
+type Settings struct {
+	Namespace string
+	// Image is empty for the operator's default.
+	Image       string
+	PullPolicy  corev1.PullPolicy
+	PullSecrets []corev1.LocalObjectReference
+	LogLevel    string
+
+	// LoggingConfig and MetricsConfig name CollectorConfigs. Each is empty if its signal is off.
+	LoggingConfig, MetricsConfig string
+	// LogsEndpoint and TracesEndpoint are OTLP/HTTP base URLs. Each is empty if its signal is off.
+	LogsEndpoint, TracesEndpoint string
+
+	Agent, Aggregator Tier
+	Batch             Batch
+}
+
+// Idle reports whether every signal is off.
+func (s Settings) Idle() bool {
+	return s.LoggingConfig == "" && s.MetricsConfig == "" && s.TracesEndpoint == ""
+}
+
+// Tier is the settings of the agent or of the aggregator.
+type Tier struct {
+	// Pod has complete resources, whose memory limit fits Memory.
+	Pod    corev1beta1.PodSettings
+	Memory Memory
+	Queue  Queue
+}
+
+// Queue is an exporter's sending queue.
+type Queue struct {
+	Enabled         bool
+	Consumers, Size int32
+}
+
+// Batch is the aggregator's batch processor.
+type Batch struct {
+	TimeoutSeconds, Size, MaxSize int32
+}
+
+// Memory is a memory limiter and the container limit that goes with it.
+type Memory struct {
+	CheckSeconds int32
+	// LimitMiB is the hard limit, also where it was given as a percentage.
+	LimitMiB, SpikeMiB int64
+	// LimitPercent and SpikePercent are zero unless the limiter is to be written in percentages.
+	LimitPercent, SpikePercent int32
+	ContainerMiB               int64
+}
