@@ -12,6 +12,8 @@ import (
 type Controller interface {
 	// GVK names the kind that is reconciled.
 	GVK() schema.GroupVersionKind
+	// ChildKinds lists the types of object that the kind declares as its children.
+	ChildKinds() []schema.GroupVersionKind
 	// Preview returns the children of the resource in raw, in the order
 	// of applying, without the marks and owner references that a cluster adds.
 	Preview(ctx context.Context, raw []byte, world World) ([]*unstructured.Unstructured, error)
@@ -24,6 +26,11 @@ func (k *Kind[T, S, F]) GVK() schema.GroupVersionKind {
 	return k.Admission.GVK()
 }
 
+// ChildKinds implements Controller.
+func (k *Kind[T, S, F]) ChildKinds() []schema.GroupVersionKind {
+	return k.Children
+}
+
 // Preview implements Controller.
 func (k *Kind[T, S, F]) Preview(ctx context.Context, raw []byte, world World) ([]*unstructured.Unstructured, error) {
 	obj, settings, report := k.Admission.Admit(raw, world.Platform())
@@ -33,6 +40,11 @@ func (k *Kind[T, S, F]) Preview(ctx context.Context, raw []byte, world World) ([
 	facts, err := k.Gather(ctx, obj, settings, world)
 	if err != nil {
 		return nil, err
+	}
+	if k.Resolve != nil {
+		if settings, err = k.Resolve(obj, settings, facts); err != nil {
+			return nil, err
+		}
 	}
 	rendered, err := k.Render(obj, settings, facts)
 	if err != nil {

@@ -36,6 +36,10 @@ type Kind[T Resource, S, F any] struct {
 	// Gather does the kind's only reads. A *plan.Halt becomes a condition; any other error is also retried.
 	Gather func(ctx context.Context, obj T, settings S, world World) (F, error)
 
+	// Resolve, if set, completes the settings with what Gather has read. It is pure, and
+	// Render and Summarize get its result in place of the settings that admission yielded.
+	Resolve func(obj T, settings S, facts F) (S, error)
+
 	// Render is pure and deterministic. Any error but a *plan.Halt stalls the resource.
 	Render func(obj T, settings S, facts F) (plan.Plan, error)
 

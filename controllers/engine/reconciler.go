@@ -68,7 +68,7 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 	case p.delegated() && p.delegation.Suspend:
 		err = plan.Wait(commonv1.ReasonSuspended, "Reconciliation is suspended")
 	default:
-		err = r.converge(ctx, p, obj, &outcome)
+		err = r.converge(ctx, p, obj, settings, &outcome)
 	}
 
 	verdict := p.judge(err)
@@ -100,7 +100,7 @@ func (r *reconciler[T, S, F]) admit(p *pass) (obj T, settings S, report webhooks
 }
 
 // converge brings the children to what the spec says.
-func (r *reconciler[T, S, F]) converge(ctx context.Context, p *pass, obj T, outcome *Outcome[S, F]) error {
+func (r *reconciler[T, S, F]) converge(ctx context.Context, p *pass, obj T, admitted S, outcome *Outcome[S, F]) error {
 	if err := p.connect(ctx); err != nil {
 		return err
 	}
@@ -110,13 +110,19 @@ func (r *reconciler[T, S, F]) converge(ctx context.Context, p *pass, obj T, outc
 		}
 	}
 
-	facts, err := r.Gather(ctx, obj, *outcome.Settings, liveWorld{p})
+	facts, err := r.Gather(ctx, obj, admitted, liveWorld{p})
 	if err != nil {
 		return failed(commonv1.ReasonGatherFailed, err)
 	}
-	outcome.Facts = &facts
+	settings := admitted
+	if r.Resolve != nil {
+		if settings, err = r.Resolve(obj, admitted, facts); err != nil {
+			return renderFailure(err)
+		}
+	}
+	outcome.Settings, outcome.Facts = &settings, &facts
 
-	rendered, err := r.Render(obj, *outcome.Settings, facts)
+	rendered, err := r.Render(obj, settings, facts)
 	if err != nil {
 		return renderFailure(err)
 	}
@@ -124,7 +130,7 @@ func (r *reconciler[T, S, F]) converge(ctx context.Context, p *pass, obj T, outc
 	err = p.apply(ctx, rendered)
 	if errors.Is(err, errPredecessor) {
 		// Render again, now knowing what the predecessor left.
-		return r.converge(ctx, p, obj, outcome)
+		return r.converge(ctx, p, obj, admitted, outcome)
 	}
 	if outcome.Applied = p.complete; err != nil || !p.complete || rendered.NoPrune {
 		return err

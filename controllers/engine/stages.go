@@ -21,7 +21,7 @@ func (p *pass) apply(ctx context.Context, rendered plan.Plan) error {
 		problems = append(problems, failures...)
 		// A bundle goes on past a failed gate object, since most of what follows does not need it.
 		gateFailed := len(failures) > 0 && !p.delegated()
-		if stop || stage.Gate && (gateFailed || len(p.unready) > unreadyBefore) {
+		if stop || stage.AwaitReady && (gateFailed || len(p.unready) > unreadyBefore) {
 			return errors.Join(problems...)
 		}
 	}

@@ -17,8 +17,6 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
-	"github.com/usher-operator/usher/webhooks"
-	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
 )
 
 // Condition reasons of this kind alone.
@@ -29,14 +27,14 @@ const (
 )
 
 type gatherer struct {
-	world   engine.World
-	facts   render.Facts
-	sources settings.Sources
+	world    engine.World
+	settings *settings.Settings
+	facts    render.Facts
 }
 
-func gather(ctx context.Context, obj *jaegerv1.Jaeger, admitted settings.Settings, world engine.World) (render.Facts, error) {
-	g := &gatherer{world: world, sources: settings.Sources{}, facts: render.Facts{
-		Settings:  admitted,
+func gather(ctx context.Context, _ *jaegerv1.Jaeger, admitted settings.Settings, world engine.World) (render.Facts, error) {
+	g := &gatherer{world: world, settings: &admitted, facts: render.Facts{
+		Sources:   settings.Sources{},
 		Digests:   map[settings.Source]string{},
 		Missing:   map[string]bool{},
 		Selectors: map[render.Ref]map[string]string{},
@@ -45,12 +43,6 @@ func gather(ctx context.Context, obj *jaegerv1.Jaeger, admitted settings.Setting
 	}}
 	if err := g.readSources(ctx); err != nil {
 		return render.Facts{}, err
-	}
-	if len(g.sources) > 0 {
-		var report webhooks.Report
-		if g.facts.Settings = jaegerrules.Resolve(obj, admitted, g.sources, &report); report.Failed() {
-			return render.Facts{}, plan.Stall(reasonInvalidVariables, "with the keys of its Secrets and ConfigMaps, the spec is invalid: %v", report.Errors.ToAggregate())
-		}
 	}
 	g.readChildren()
 	if world.Offline() {
@@ -66,22 +58,22 @@ func gather(ctx context.Context, obj *jaegerv1.Jaeger, admitted settings.Setting
 }
 
 func (g *gatherer) key(name string) types.NamespacedName {
-	return types.NamespacedName{Namespace: g.facts.Settings.Names.Namespace, Name: name}
+	return types.NamespacedName{Namespace: g.settings.Names.Namespace, Name: name}
 }
 
 func (g *gatherer) readChildren() {
-	for _, ref := range render.Selecting(&g.facts.Settings) {
+	for _, ref := range render.Selecting(g.settings) {
 		if child, exists := g.world.Child(ref.Kind, g.key(ref.Name)); exists {
 			g.facts.Selectors[ref] = child.Selector
 		}
 	}
-	if route, exists := g.world.Child(platform.Route.GroupKind(), g.key(g.facts.Settings.Names.Route())); exists {
+	if route, exists := g.world.Child(platform.Route.GroupKind(), g.key(g.settings.Names.Route())); exists {
 		g.facts.RouteHost = route.Host
 	}
 }
 
 func (g *gatherer) readSources(ctx context.Context) error {
-	s := &g.facts.Settings
+	s := g.settings
 	var needs []settings.Need
 	for i := range s.Processes {
 		needs = append(needs, s.Needs(&s.Processes[i])...)
@@ -115,12 +107,12 @@ func (g *gatherer) meet(ctx context.Context, need settings.Need) error {
 		case need.Mounted:
 			g.facts.Missing[need.Name] = true
 		case need.Optional:
-			g.sources[need.Source] = nil
+			g.facts.Sources[need.Source] = nil
 		default:
 			return plan.Wait(reason, "%s %q does not exist: create it, and the Jaeger carries on by itself", kind, need.Name)
 		}
 	}
-	if _, has := g.sources[need.Source][need.Key]; need.Key != "" && !need.Optional && !has {
+	if _, has := g.facts.Sources[need.Source][need.Key]; need.Key != "" && !need.Optional && !has {
 		return plan.Wait(reason, "%s %q has no key %q: add it, and the Jaeger carries on by itself", kind, need.Name, need.Key)
 	}
 	return nil
@@ -132,7 +124,7 @@ func (g *gatherer) read(ctx context.Context, source settings.Source) error {
 		if err := g.world.Get(ctx, configMapKind, g.key(source.Name), &configMap); err != nil {
 			return err
 		}
-		g.sources[source], g.facts.Digests[source] = configMap.Data, podspec.Hash(configMap.Data)
+		g.facts.Sources[source], g.facts.Digests[source] = configMap.Data, podspec.Hash(configMap.Data)
 		return nil
 	}
 	var secret corev1.Secret
@@ -144,7 +136,7 @@ func (g *gatherer) read(ctx context.Context, source settings.Source) error {
 		data[key] = string(value)
 	}
 	// The UID is a salt: the digest reaches an annotation that more people can read than the Secret.
-	g.sources[source], g.facts.Digests[source] = data, podspec.Hash(secret.UID, data)
+	g.facts.Sources[source], g.facts.Digests[source] = data, podspec.Hash(secret.UID, data)
 	return nil
 }
 

@@ -32,7 +32,6 @@ import (
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/engine"
-	"github.com/usher-operator/usher/controllers/engine/plan"
 	"github.com/usher-operator/usher/controllers/jaeger/legacy"
 	"github.com/usher-operator/usher/controllers/jaeger/render"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
@@ -69,12 +68,11 @@ func Kind() controllers.Kind {
 		Sample:    sample,
 		Advice:    legacy.Advice,
 		Controller: &engine.Kind[*jaegerv1.Jaeger, settings.Settings, render.Facts]{
-			Admission: admission,
-			Children:  children(),
-			Gather:    gather,
-			Render: func(obj *jaegerv1.Jaeger, _ settings.Settings, facts render.Facts) (plan.Plan, error) {
-				return render.Plan(obj, facts)
-			},
+			Admission:   admission,
+			Children:    children(),
+			Gather:      gather,
+			Resolve:     resolve,
+			Render:      render.Plan,
 			Summarize:   summarize,
 			Predecessor: predecessor(),
 		},

@@ -17,7 +17,7 @@ import (
 // certificates fills in the Secrets of a provisioned Elasticsearch. The CA is stored in a pass
 // of its own and read back, so that every certificate is signed by the one that was really kept.
 func (g *gatherer) certificates(ctx context.Context) error {
-	s := &g.facts.Settings
+	s := g.settings
 	if !s.IssuesCertificates() {
 		return nil
 	}
@@ -56,10 +56,10 @@ func (g *gatherer) certificates(ctx context.Context) error {
 const cookieBytes = 24
 
 func (g *gatherer) cookieSecret(ctx context.Context) error {
-	if g.facts.Settings.Proxy == nil {
+	if g.settings.Proxy == nil {
 		return nil
 	}
-	name := render.CookieSecretName(g.facts.Settings.Names)
+	name := render.CookieSecretName(g.settings.Names)
 	if exists, err := g.stored(ctx, name); exists || err != nil {
 		return err
 	}

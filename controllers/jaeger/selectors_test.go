@@ -12,14 +12,14 @@ import (
 // renderOver renders for a cluster in which every workload and Service has the same selector.
 func renderOver(t *testing.T, selector map[string]string, parts ...string) rendered {
 	t.Helper()
-	obj, facts := admit(t, parts...)
-	facts.Selectors = map[render.Ref]map[string]string{}
-	for _, ref := range render.Selecting(&facts.Settings) {
+	obj, admitted := admit(t, parts...)
+	facts := render.Facts{Selectors: map[render.Ref]map[string]string{}}
+	for _, ref := range render.Selecting(&admitted) {
 		if ref.Kind.Kind == "Service" || ref.Name == "a" {
 			facts.Selectors[ref] = selector
 		}
 	}
-	children, err := render.Plan(obj, facts)
+	children, err := render.Plan(obj, admitted, facts)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	r := rendered{t: t}
 	for _, child := range children.Objects() {

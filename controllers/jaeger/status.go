@@ -25,7 +25,7 @@ func summarize(obj *jaegerv1.Jaeger, outcome engine.Outcome[settings.Settings, r
 		obj.Status.Phase = jaegerv1.PhasePending
 	}
 	if outcome.Applied && outcome.Facts != nil && !outcome.Facts.AwaitingCA {
-		s := &outcome.Facts.Settings
+		s := outcome.Settings
 		obj.Status.Version, obj.Status.Images, obj.Status.Retention = s.Receiver().Version.String(), images(s), retention(s)
 	}
 }

@@ -13,12 +13,12 @@ import (
 	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
 )
 
-func admit(t *testing.T, parts ...string) (*jaegerv1.Jaeger, render.Facts) {
+func admit(t *testing.T, parts ...string) (*jaegerv1.Jaeger, settings.Settings) {
 	t.Helper()
 	admission := jaegerrules.NewRules().Admission()
 	obj, admitted, report := admission.Admit([]byte(manifest(t, parts...)), platform.Facts{})
 	NewWithT(t).Expect(report.Errors).To(BeEmpty())
-	return obj, render.Facts{Settings: admitted}
+	return obj, admitted
 }
 
 func TestStatusShowsTheRetentionInForce(t *testing.T) {
@@ -36,8 +36,8 @@ func TestStatusShowsTheRetentionInForce(t *testing.T) {
 		"rollover with the tool's own reach": {[]string{search, aliases}, "7d", "since midnight"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			obj, facts := admit(t, tc.parts...)
-			summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Ready, Applied: true, Facts: &facts})
+			obj, admitted := admit(t, tc.parts...)
+			summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Ready, Applied: true, Settings: &admitted, Facts: &render.Facts{}})
 			NewWithT(t).Expect(obj.Status).To(And(HaveField("Phase", jaegerv1.PhaseRunning), HaveField("Version", "2.12.0"),
 				HaveField("Retention.Limit", tc.limit), HaveField("Retention.Searchable", tc.searchable)))
 		})
@@ -45,8 +45,8 @@ func TestStatusShowsTheRetentionInForce(t *testing.T) {
 }
 
 func TestStatusKeepsTheOldVersionUntilTheChildrenAreApplied(t *testing.T) {
-	obj, facts := admit(t, search)
+	obj, admitted := admit(t, search)
 	obj.Status.Version = "1.65.0"
-	summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Stalled, Facts: &facts})
+	summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Stalled, Settings: &admitted, Facts: &render.Facts{}})
 	NewWithT(t).Expect(obj.Status).To(And(HaveField("Phase", jaegerv1.PhaseFailed), HaveField("Version", "1.65.0")))
 }

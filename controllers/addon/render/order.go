@@ -59,7 +59,7 @@ func rankOf(kind schema.GroupKind) rank {
 	return rankOther
 }
 
-// stages puts CRDs behind a gate, so that they are established before their instances and controllers come.
+// stages gives CRDs a stage of their own, so that they are established before their instances and controllers come.
 func stages(objects []*manifest.Object, spec addonv1.AddonSpec) []plan.Stage {
 	var ranked [rankInterceptor + 1][]plan.Object
 	for _, object := range objects {
@@ -72,7 +72,7 @@ func stages(objects []*manifest.Object, spec addonv1.AddonSpec) []plan.Stage {
 		})
 	}
 	return []plan.Stage{
-		{Objects: ranked[rankDefinition], Gate: true},
+		{Objects: ranked[rankDefinition], AwaitReady: true},
 		{Objects: slices.Concat(ranked[rankDefinition+1:]...)},
 	}
 }

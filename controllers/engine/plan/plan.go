@@ -24,8 +24,8 @@ type Plan struct {
 // Stage is a group of objects, applied in order. A failed object does not stop the others.
 type Stage struct {
 	Objects []Object
-	// Gate ends the pass until every object of this stage is ready.
-	Gate bool
+	// AwaitReady holds back the later stages until every object of this one is ready.
+	AwaitReady bool
 }
 
 // Object is one child and the way to treat it.

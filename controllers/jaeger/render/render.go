@@ -14,10 +14,10 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
-// Facts are what rendering knows of the cluster. Only Settings is required.
+// Facts are what is known of the cluster. The zero value describes an empty one.
 type Facts struct {
-	// Settings are resolved against the Secrets and ConfigMaps that the spec names.
-	Settings settings.Settings
+	// Sources holds the content of the Secrets and ConfigMaps that the spec names.
+	Sources settings.Sources
 	// Digests has an entry for each of those that exists, and Missing for each mounted Secret that does not.
 	Digests map[settings.Source]string
 	Missing map[string]bool
@@ -44,8 +44,8 @@ type renderer struct {
 }
 
 // Plan returns every child of a Jaeger.
-func Plan(obj *jaegerv1.Jaeger, facts Facts) (plan.Plan, error) {
-	r := &renderer{Settings: &facts.Settings, spec: &obj.Spec, facts: facts, open: map[string]string{}, hidden: map[string]string{}}
+func Plan(obj *jaegerv1.Jaeger, resolved settings.Settings, facts Facts) (plan.Plan, error) {
+	r := &renderer{Settings: &resolved, spec: &obj.Spec, facts: facts, open: map[string]string{}, hidden: map[string]string{}}
 	if facts.AwaitingCA {
 		first := []plan.Object{r.account(), r.certificateSecret(CASecretName(r.Names))}
 		return plan.Plan{Stages: []plan.Stage{{Objects: first}}, Incomplete: "the CA for Elasticsearch is being stored"}, nil
@@ -58,8 +58,8 @@ func Plan(obj *jaegerv1.Jaeger, facts Facts) (plan.Plan, error) {
 
 	stages := []plan.Stage{
 		{Objects: slices.Concat([]plan.Object{r.account()}, r.proxySupport(), r.caBundles(), r.configuration(), r.certificates())},
-		{Objects: r.cluster(), Gate: true},
-		{Objects: setUp, Gate: true},
+		{Objects: r.cluster(), AwaitReady: true},
+		{Objects: setUp, AwaitReady: true},
 		{Objects: slices.Concat(workloads, r.services(), r.autoscalers(), r.exposure(), r.monitoring(), cronJobs)},
 		// The link's name can clash with one from another namespace, which must not hold back the pods.
 		{Objects: r.consoleLink()},
