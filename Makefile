@@ -4,6 +4,9 @@ SHELL := bash
 .DELETE_ON_ERROR:
 
 export CGO_ENABLED := 0
+# These tags leave out gRPC's debug pages and validator's validateFn rule. Usher uses neither, but both look methods up by
+# name, so the linker would keep every unused method and the binary would grow by a third. e2e/tools/fetch.go has the same tags.
+BUILD_TAGS := grpcnotrace,validator_novalidatefn
 
 # Every Go module that holds Usher's own code.
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod hack/go.mod e2e/go.mod))
@@ -21,7 +24,7 @@ help: ## List the targets
 
 .PHONY: build
 build: ## Build bin/usher
-	go build -o bin/usher .
+	go build -tags $(BUILD_TAGS) -o bin/usher .
 
 .PHONY: generate
 generate: ## Write deepcopy functions and manifests from the markers (KINDS=jaeger for one kind)

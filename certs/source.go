@@ -41,7 +41,7 @@ func New(options Options, config *rest.Config) (*Source, error) {
 	}
 	source := &Source{clock: options.Clock}
 	if options.Mode != SelfSigned {
-		source.follow = (&files{dir: options.Dir, clock: options.Clock, serve: source.serve}).follow
+		source.follow = newFiles(options.Dir, source.serve).follow
 		return source, nil
 	}
 	issuer, err := newIssuer(options, config, source.serve)

@@ -29,6 +29,9 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
+// leaseName is also in config/rbac/leader-election.yaml, which allows this one Lease.
+const leaseName = "usher"
+
 // Run serves until stop ends and the shutdown delay has passed, or the lease is lost.
 func Run(stop context.Context, cluster *rest.Config, options Options) error {
 	if options.workers < 1 {
@@ -64,10 +67,6 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 	if err != nil {
 		return nil, err
 	}
-	lease, err := newLease(cluster, options.certs.Namespace)
-	if err != nil {
-		return nil, err
-	}
 	serving := []func(*tls.Config){func(c *tls.Config) { c.GetCertificate = certificate.GetCertificate }}
 	server := &drainingServer{Server: webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: serving}), stopping: stopping}
 
@@ -76,14 +75,14 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 		metrics.SecureServing, metrics.TLSOpts, metrics.FilterProvider = true, serving, guardMetrics
 	}
 	mgr, err := manager.New(cluster, manager.Options{
-		WebhookServer:                       server,
-		Metrics:                             metrics,
-		HealthProbeBindAddress:              options.probeAddress,
-		PprofBindAddress:                    options.pprofAddress,
-		LeaderElection:                      options.leaderElect,
-		LeaderElectionID:                    lease.LeaseMeta.Name,
-		LeaderElectionResourceLockInterface: lease,
-		LeaderElectionReleaseOnCancel:       true,
+		WebhookServer:                 server,
+		Metrics:                       metrics,
+		HealthProbeBindAddress:        options.probeAddress,
+		PprofBindAddress:              options.pprofAddress,
+		LeaderElection:                options.leaderElect,
+		LeaderElectionID:              leaseName,
+		LeaderElectionNamespace:       options.certs.Namespace,
+		LeaderElectionReleaseOnCancel: true,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("starting the manager: %w", err)

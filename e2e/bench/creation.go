@@ -91,9 +91,12 @@ func waitSince(ctx context.Context, start time.Time, done <-chan time.Time, pati
 	}
 }
 
+// requestsSince leaves out leader election: the Lease, and the Event in Usher's own namespace that announces a leader.
 func (b *bench) requestsSince(mark cluster.Mark) (cluster.Requests, error) {
 	requests, err := b.usher.Requests(mark)
-	return requests.Except("leases"), err
+	return requests.Except("leases").Where(func(r cluster.Request) bool {
+		return r.Resource != "events" || r.Namespace != b.usher.Namespace
+	}), err
 }
 
 func (b *bench) measureBesideStuck(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package install_test
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +38,13 @@ func TestBinariesWorkOutsideTheCheckout(t *testing.T) {
 	g.Expect(runIn(t, home, released, "manifests", "--kinds=apicurito")).To(ContainSubstring("/usher:v9.8.7\n"))
 	g.Expect(os.ReadFile(filepath.Join(home, "completions", "usher.bash"))).To(ContainSubstring("__start_usher"))
 	g.Expect(os.WriteFile(filepath.Join(home, "jaeger.yaml"), []byte(jaeger), 0o600)).To(Succeed())
+
+	// Nothing calls this method, so it is linked only if some code looks methods up by name.
+	for _, binary := range []string{released, built} {
+		if bytes.Contains(must(os.ReadFile(binary))(t), []byte("(*Deployment).SwaggerDoc")) {
+			t.Errorf("%s keeps its unused methods, which adds a third to its size: see BUILD_TAGS in the Makefile", binary)
+		}
+	}
 
 	e := harness.New(t, harness.Options{NoUsher: true, NoControllers: true})
 	for _, binary := range []string{released, built} {

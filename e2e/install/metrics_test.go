@@ -44,6 +44,8 @@ func TestMetricsNeedTheReaderRole(t *testing.T) {
 
 	status, _ := scrape("")
 	g.Expect(status).To(Equal(http.StatusUnauthorized))
+	status, _ = scrape("Bearer expired")
+	g.Expect(status).To(Equal(http.StatusUnauthorized))
 	status, _ = scrape(token("bystander"))
 	g.Expect(status).To(Equal(http.StatusForbidden))
 	status, metrics := scrape(token("prometheus"))

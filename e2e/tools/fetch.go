@@ -57,6 +57,9 @@ func readPin(module string) ([]byte, error) {
 	return pin, nil
 }
 
+// buildTags repeats the Makefile's BUILD_TAGS, so that tests and benchmarks run the program that is released.
+const buildTags = "grpcnotrace,validator_novalidatefn"
+
 var usherIsBuilt atomic.Bool
 
 // Usher returns $USHER_BIN if that is set, and otherwise builds the checkout, once in a process.
@@ -73,7 +76,7 @@ func Usher(ctx context.Context) (string, error) {
 		if usherIsBuilt.Load() {
 			return nil
 		}
-		err := runWithProgress("building usher", goCommand(ctx, root, "build", "-v", "-ldflags=-s -w", "-o", path, "."))
+		err := runWithProgress("building usher", goCommand(ctx, root, "build", "-v", "-tags="+buildTags, "-ldflags=-s -w", "-o", path, "."))
 		usherIsBuilt.Store(err == nil)
 		return err
 	})

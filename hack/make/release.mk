@@ -11,7 +11,7 @@ binaries = $(foreach platform,$(1),$(DIST)/bin/$(platform)/usher)
 release-tool = go run -C hack ./release
 
 $(DIST)/bin/%/usher: FORCE
-	GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) go build $(RELEASE_FLAGS) \
+	GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) go build -tags $(BUILD_TAGS) $(RELEASE_FLAGS) \
 		-ldflags '-s -w -X github.com/usher-operator/usher/internal/version.stamped=$(VERSION)' -o $@ .
 
 .PHONY: FORCE
