@@ -78,7 +78,7 @@ linters:
             - {pkg: github.com/usher-operator/usher, desc: imports run down the layout and never up}
         # A new shared package goes into both lists. A new kind goes into neither.
         shared-code-knows-no-kind:
-          files: ["${base-path}/controllers/*.go", "${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "${base-path}/certs/**", "${base-path}/internal/{duration,expose,imageflag,kube,platform,podspec,redact,strict,suggest,version,yamlfile}/**", "!$test"]
+          files: ["${base-path}/controllers/*.go", "${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "${base-path}/certs/**", "${base-path}/internal/{duration,expose,imageflag,kube,otel,platform,podspec,redact,strict,suggest,version,yamlfile}/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/usher-operator/usher/api/common
@@ -87,6 +87,7 @@ linters:
             - github.com/usher-operator/usher/internal/expose
             - github.com/usher-operator/usher/internal/imageflag
             - github.com/usher-operator/usher/internal/kube
+            - github.com/usher-operator/usher/internal/otel
             - github.com/usher-operator/usher/internal/platform
             - github.com/usher-operator/usher/internal/podspec
             - github.com/usher-operator/usher/internal/redact

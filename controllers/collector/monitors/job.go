@@ -9,7 +9,7 @@ import (
 
 	"github.com/prometheus/common/model"
 
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 // The discovery roles by which the two kinds of monitor find their targets.

@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/usher-operator/usher/controllers/collector/monitors"
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 func monitor(t *testing.T, name, spec string) *unstructured.Unstructured {
@@ -182,7 +182,9 @@ func TestNewcomersNeverPushAnOlderMonitorOut(t *testing.T) {
 	g.Expect(scrapes.Warnings[50]).To(Equal(fmt.Sprintf("and %d more", 900-len(scrapes.Jobs)-50)))
 
 	receiver := otel.Prometheus{Config: otel.PrometheusConfig{Jobs: scrapes.Jobs}}
-	text, err := otel.Config{Pipelines: []otel.Pipeline{{Receivers: []otel.Component{receiver}, Exporter: otel.RemoteWrite{}}}}.YAML()
+	config := otel.New(otel.Telemetry{})
+	config.AddPipeline(otel.Pipeline{ID: "metrics", Receivers: []otel.Component{receiver}})
+	text, err := config.YAML(otel.Compact)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(len(text)).To(BeNumerically("~", 590<<10, 11<<10))
 	t.Logf("%d jobs fit", len(scrapes.Jobs))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 const maxRegexLength = 8192

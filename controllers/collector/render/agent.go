@@ -12,6 +12,7 @@ import (
 
 	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
@@ -21,14 +22,14 @@ const (
 )
 
 func (c composer) agent() (tier, error) {
-	config, err := c.agentConfig().YAML()
+	config, err := c.agentConfig().YAML(otel.Compact)
 	if err != nil {
 		return tier{}, err
 	}
 	files := map[string]string{agentFile: config}
 	hint := "the agent mounts the node's files, so its namespace must allow privileged pods"
 	if c.readsJournal() {
-		if files[journalFile], err = c.journalConfig().YAML(); err != nil {
+		if files[journalFile], err = c.journalConfig().YAML(otel.Compact); err != nil {
 			return tier{}, err
 		}
 		hint += ", and its container journal needs " + journalctl + " on each node"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 const (
@@ -12,18 +12,18 @@ const (
 	hostIPVariable   = "HOST_IP"
 )
 
-func (c composer) agentConfig() otel.Config {
+func (c composer) agentConfig() *otel.Config {
 	config := c.baseConfig()
 	limiter := memoryLimiter(c.Agent.Memory)
 	if c.Logs != nil {
-		config.Extensions = append(config.Extensions, c.offsetStorage())
-		config.Pipelines = append(config.Pipelines, otel.Pipeline{
-			ID: "logs", Receivers: c.logFiles(), Processors: []otel.Component{limiter, podAttributes(), nodeAttributes()}, Exporter: c.toAggregator(),
+		config.AddExtensions(c.offsetStorage())
+		config.AddPipeline(otel.Pipeline{
+			ID: "logs", Receivers: c.logFiles(), Processors: []otel.Component{limiter, podAttributes(), nodeAttributes()}, Exporters: []otel.Component{c.toAggregator()},
 		})
 	}
 	if c.hostMetrics() {
-		config.Pipelines = append(config.Pipelines, otel.Pipeline{
-			ID: "metrics", Receivers: []otel.Component{hostMetrics(), kubeletStats()}, Processors: []otel.Component{limiter, nodeAttributes()}, Exporter: c.toAggregator(),
+		config.AddPipeline(otel.Pipeline{
+			ID: "metrics", Receivers: []otel.Component{hostMetrics(), kubeletStats()}, Processors: []otel.Component{limiter, nodeAttributes()}, Exporters: []otel.Component{c.toAggregator()},
 		})
 	}
 	return config
@@ -38,8 +38,7 @@ func (c composer) toAggregator() otel.OTLPGRPC {
 	return otel.OTLPGRPC{
 		Endpoint: fmt.Sprintf("%s.%s.svc:%d", c.serviceName(), c.Namespace, grpcPort),
 		TLS:      otel.ClientTLS{Plaintext: true},
-		Queue:    otel.Queue(c.Agent.Queue),
-		Retry:    otel.Retry{Enabled: true},
+		Delivery: otel.Delivery{Queue: sendingQueue(c.Agent.Queue), Retry: &otel.Retry{Enabled: true}},
 	}
 }
 

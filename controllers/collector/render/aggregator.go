@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-operator/usher/controllers/collector/monitors"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 func (c composer) aggregator() (tier, error) {
-	config, err := c.aggregatorConfig().YAML()
+	config, err := c.aggregatorConfig().YAML(otel.Compact)
 	if err != nil {
 		return tier{}, err
 	}

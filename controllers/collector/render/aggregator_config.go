@@ -5,15 +5,15 @@ import (
 
 	"github.com/prometheus/common/model"
 
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 const staticScrapeTimeout = 10 * time.Second
 
-func (c composer) aggregatorConfig() otel.Config {
+func (c composer) aggregatorConfig() *otel.Config {
 	config := c.baseConfig()
 	limiter := memoryLimiter(c.Aggregator.Memory)
-	batch := otel.Batch{Timeout: time.Duration(c.Batch.TimeoutSeconds) * time.Second, Size: c.Batch.Size, MaxSize: c.Batch.MaxSize}
+	batch := otel.Batch{Timeout: new(time.Duration(c.Batch.TimeoutSeconds) * time.Second), Size: new(int64(c.Batch.Size)), MaxSize: new(int64(c.Batch.MaxSize))}
 	otlp := otel.OTLPReceiver{Protocols: otel.OTLPProtocols{
 		// An agent sends up to 100 lines at once, each up to 1 MiB. Past the default of 4 MiB they would all be dropped.
 		GRPC: otel.Listener{Endpoint: listenOn(grpcPort), MaxMessageMiB: 128},
@@ -25,21 +25,23 @@ func (c composer) aggregatorConfig() otel.Config {
 			ErrorMode: "ignore",
 			Logs:      []string{`set(log.attributes["log_type"], "event") where log.attributes["k8s.event.uid"] != nil`},
 		}}
-		config.Pipelines = append(config.Pipelines, otel.Pipeline{
+		config.AddPipeline(otel.Pipeline{
 			ID:         "logs",
 			Receivers:  []otel.Component{otlp, otel.KubernetesEvents{AuthType: "serviceAccount"}},
 			Processors: []otel.Component{limiter, markEvents, batch},
-			Exporter:   c.sendOTLP("logs", c.LogsEndpoint),
+			Exporters:  []otel.Component{c.sendOTLP("logs", c.LogsEndpoint)},
 		})
 	}
 	if c.TracesEndpoint != "" {
 		// Spans are not batched again: their senders have done that, and people wait to see them.
-		config.Pipelines = append(config.Pipelines, otel.Pipeline{
-			ID: "traces", Receivers: []otel.Component{otlp}, Processors: []otel.Component{limiter}, Exporter: c.sendOTLP("traces", c.TracesEndpoint),
+		config.AddPipeline(otel.Pipeline{
+			ID: "traces", Receivers: []otel.Component{otlp}, Processors: []otel.Component{limiter}, Exporters: []otel.Component{c.sendOTLP("traces", c.TracesEndpoint)},
 		})
 	}
 	if c.Metrics != nil {
-		config.Pipelines = append(config.Pipelines, c.metricsPipelines(otlp, limiter, batch)...)
+		for _, pipeline := range c.metricsPipelines(otlp, limiter, batch) {
+			config.AddPipeline(pipeline)
+		}
 	}
 	return config
 }
@@ -47,8 +49,7 @@ func (c composer) aggregatorConfig() otel.Config {
 func (c composer) sendOTLP(signal, endpoint string) otel.Component {
 	return otel.Named{Name: signal, Component: otel.OTLPHTTP{
 		Endpoint: otel.Text(endpoint),
-		Queue:    otel.Queue(c.Aggregator.Queue),
-		Retry:    otel.Retry{Enabled: true, GiveUpAfter: 5 * time.Minute},
+		Delivery: otel.Delivery{Queue: sendingQueue(c.Aggregator.Queue), Retry: &otel.Retry{Enabled: true, GiveUpAfter: 5 * time.Minute}},
 	}}
 }
 
@@ -57,7 +58,7 @@ func (c composer) metricsPipelines(otlp, limiter, batch otel.Component) []otel.P
 	if wal := c.Metrics.WAL; wal != nil {
 		write.WAL = &otel.WAL{Directory: walDir, BufferSize: wal.BufferSize, Truncate: wal.Truncate}
 	}
-	pipelines := []otel.Pipeline{{ID: "metrics/internal", Receivers: []otel.Component{otlp}, Processors: []otel.Component{limiter, batch}, Exporter: write}}
+	pipelines := []otel.Pipeline{{ID: "metrics/internal", Receivers: []otel.Component{otlp}, Processors: []otel.Component{limiter, batch}, Exporters: []otel.Component{write}}}
 
 	scrapers := append(scraper("additional", c.staticJobs()), scraper("discovered", c.Scrapes.Jobs)...)
 	if len(scrapers) == 0 {
@@ -68,7 +69,7 @@ func (c composer) metricsPipelines(otlp, limiter, batch otel.Component) []otel.P
 		ErrorMode: "ignore",
 		Metrics:   []string{`IsMatch(metric.name, "^kube.+annotations")`},
 	}}
-	return append(pipelines, otel.Pipeline{ID: "metrics/external", Receivers: scrapers, Processors: []otel.Component{limiter, dropAnnotations, batch}, Exporter: write})
+	return append(pipelines, otel.Pipeline{ID: "metrics/external", Receivers: scrapers, Processors: []otel.Component{limiter, dropAnnotations, batch}, Exporters: []otel.Component{write}})
 }
 
 // scraper returns no receiver for no jobs, because the collector refuses an empty one.

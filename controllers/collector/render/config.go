@@ -3,16 +3,19 @@ package render
 import (
 	"time"
 
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
 	"github.com/usher-operator/usher/internal/collector"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 // baseConfig is a configuration without pipelines, for a tier's main container.
-func (c composer) baseConfig() otel.Config {
-	return otel.Config{
-		Extensions: []otel.Component{otel.HealthCheck{Endpoint: listenOn(healthPort)}},
-		Telemetry:  otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.ServeOwnMetrics(anyHost, metricsPort)},
-	}
+func (c composer) baseConfig() *otel.Config {
+	config := otel.New(otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.ServeOwnMetrics("normal", anyHost, metricsPort)})
+	config.AddExtensions(otel.HealthCheck{Endpoint: listenOn(healthPort)})
+	return config
+}
+
+func sendingQueue(queue collector.Queue) *otel.Queue {
+	return &otel.Queue{Enabled: queue.Enabled, Consumers: int64(queue.Consumers), Size: int64(queue.Size)}
 }
 
 func memoryLimiter(memory collector.Memory) otel.MemoryLimiter {

@@ -4,8 +4,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
 	"github.com/usher-operator/usher/internal/collector"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 // The stock image has no journalctl, so the node's own runs in a chroot. A collector that cannot start
@@ -36,7 +36,7 @@ func (c composer) journalContainer() corev1.Container {
 	return container
 }
 
-func (c composer) journalConfig() otel.Config {
+func (c composer) journalConfig() *otel.Config {
 	provider := string(c.Logs.Provider)
 	receiver := otel.Journald{
 		RootPath:       hostRoot,
@@ -47,14 +47,14 @@ func (c composer) journalConfig() otel.Config {
 	}
 	// A journal can hold months, where the kubelet keeps a few files of a pod's log.
 	receiver.StartAt = "end"
-	return otel.Config{
-		Extensions: []otel.Component{otel.HealthCheck{Endpoint: listenOn(journalHealthPort)}, c.offsetStorage()},
-		Telemetry:  otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.OwnMetrics{Level: "none"}},
-		Pipelines: []otel.Pipeline{{
-			ID:         "logs",
-			Receivers:  []otel.Component{otel.Named{Name: provider, Component: receiver}},
-			Processors: []otel.Component{memoryLimiter(journalSizing().Memory), nodeAttributes()},
-			Exporter:   c.toAggregator(),
-		}},
-	}
+
+	config := otel.New(otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.NoOwnMetrics()})
+	config.AddExtensions(otel.HealthCheck{Endpoint: listenOn(journalHealthPort)}, c.offsetStorage())
+	config.AddPipeline(otel.Pipeline{
+		ID:         "logs",
+		Receivers:  []otel.Component{otel.Named{Name: provider, Component: receiver}},
+		Processors: []otel.Component{memoryLimiter(journalSizing().Memory), nodeAttributes()},
+		Exporters:  []otel.Component{c.toAggregator()},
+	})
+	return config
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
-	"github.com/usher-operator/usher/controllers/collector/render/otel"
 	"github.com/usher-operator/usher/internal/collector"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 const (

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -40,7 +41,7 @@ type checker struct {
 	Findings
 	path    *field.Path
 	process *settings.Process
-	config  Config
+	config  *otel.Config
 	listed  map[listed]bool
 	// stock is true if the image holds exactly the components that this package knows.
 	stock bool
@@ -52,8 +53,8 @@ func CheckOverlay(s *settings.Settings, p *settings.Process, findings Findings) 
 	c := checker{Findings: findings, path: p.Place.Path().Child("config"), process: p, stock: !p.CustomImage && !p.Since(TestedMinor+1)}
 	c.config = build(s, p).config
 	needed := slices.Clone(c.config.Service.Extensions)
-	c.config.merge(p.Overlay)
-	c.listed = c.config.listed()
+	c.config.Merge(p.Overlay)
+	c.listed = listedIn(c.config)
 
 	c.checkFrame()
 	c.checkComponents()
@@ -78,7 +79,7 @@ func (c *checker) fields(content any, path *field.Path, known ...string) map[str
 }
 
 func (c *checker) list(content any, path *field.Path) {
-	if _, ok := namesIn(content); !ok && content != nil {
+	if _, ok := otel.IDsIn(content); !ok && content != nil {
 		c.Forbidden(path, "must be a list of component names")
 	}
 }
@@ -100,12 +101,12 @@ func (c *checker) checkFrame() {
 }
 
 func (c *checker) checkComponents() {
-	for _, section := range slices.Sorted(maps.Keys(c.config.components())) {
+	for _, section := range slices.Sorted(maps.Keys(c.config.ByName())) {
 		components := c.fields(c.process.Overlay[section], c.path.Child(section))
 		for _, name := range slices.Sorted(maps.Keys(components)) {
 			at := c.path.Child(section, name)
-			if c.stock && !slices.Contains(builtIn(section), typeOf(name)) {
-				c.Invalid(at, name, "Jaeger has no such component: %s", suggest.OneOf(typeOf(name), builtIn(section)))
+			if c.stock && !slices.Contains(builtIn(section), otel.TypeOf(name)) {
+				c.Invalid(at, name, "Jaeger has no such component: %s", suggest.OneOf(otel.TypeOf(name), builtIn(section)))
 			}
 			if !c.listed[listed{section, name}] {
 				c.Warn(at, "has no effect until it is listed under service")
@@ -119,15 +120,10 @@ func (c *checker) checkComponents() {
 	}
 }
 
-func typeOf(name string) string {
-	kind, _, _ := strings.Cut(name, "/")
-	return kind
-}
-
 // listed is a component that service names. A connector counts once it is an exporter.
 type listed struct{ section, name string }
 
-func (c *Config) listed() map[listed]bool {
+func listedIn(c *otel.Config) map[listed]bool {
 	all := map[listed]bool{}
 	add := func(section string, names []string) {
 		for _, name := range names {
@@ -146,7 +142,7 @@ func (c *Config) listed() map[listed]bool {
 
 func (c *checker) checkExtensions(needed []string) {
 	path := c.path.Child("service", "extensions")
-	c.references(c.config.Service.Extensions, path, c.config.Extensions.names())
+	c.references(c.config.Service.Extensions, path, c.config.Extensions.Keys())
 	for _, name := range needed {
 		if !slices.Contains(c.config.Service.Extensions, name) {
 			c.Required(path, "this list replaces the generated one, so it must also hold %s", strings.Join(needed, ", "))
@@ -169,13 +165,13 @@ func (c *checker) references(names []string, path *field.Path, defined []string)
 }
 
 func (c *checker) checkPipelines() {
-	connectors := c.config.Connectors.names()
-	receivers := slices.Sorted(slices.Values(append(c.config.Receivers.names(), connectors...)))
-	exporters := slices.Sorted(slices.Values(append(c.config.Exporters.names(), connectors...)))
-	processors := c.config.Processors.names()
+	connectors := c.config.Connectors.Keys()
+	receivers := slices.Sorted(slices.Values(append(c.config.Receivers.Keys(), connectors...)))
+	exporters := slices.Sorted(slices.Values(append(c.config.Exporters.Keys(), connectors...)))
+	processors := c.config.Processors.Keys()
 	for _, name := range slices.Sorted(maps.Keys(c.config.Service.Pipelines)) {
 		pipeline, at := c.config.Service.Pipelines[name], c.path.Child("service", "pipelines", name)
-		if !slices.Contains([]string{"traces", "metrics", "logs"}, typeOf(name)) {
+		if !slices.Contains([]string{"traces", "metrics", "logs"}, otel.TypeOf(name)) {
 			c.Invalid(at, name, "a pipeline's name is traces, metrics or logs, optionally followed by /name")
 		}
 		if len(pipeline.Receivers) == 0 || len(pipeline.Exporters) == 0 {
@@ -184,7 +180,7 @@ func (c *checker) checkPipelines() {
 		c.references(pipeline.Receivers, at.Child("receivers"), receivers)
 		c.references(pipeline.Processors, at.Child("processors"), processors)
 		c.references(pipeline.Exporters, at.Child("exporters"), exporters)
-		c.checkSignal(typeOf(name), pipeline, at)
+		c.checkSignal(otel.TypeOf(name), pipeline, at)
 	}
 	for _, name := range connectors {
 		if c.listed[listed{"connectors", name}] != c.listed[listed{"receivers", name}] {
@@ -194,17 +190,17 @@ func (c *checker) checkPipelines() {
 }
 
 // checkSignal refuses components that cannot carry a pipeline's kind of data.
-func (c *checker) checkSignal(signal string, pipeline Pipeline, path *field.Path) {
+func (c *checker) checkSignal(signal string, pipeline otel.Wiring, path *field.Path) {
 	only := map[string]string{
 		"jaeger": "traces", "zipkin": "traces", "tail_sampling": "traces", "adaptive_sampling": "traces",
 		"jaeger_storage_exporter": "traces", "prometheus": "metrics",
 	}
 	for _, name := range slices.Concat(pipeline.Receivers, pipeline.Processors, pipeline.Exporters) {
-		if carries := only[typeOf(name)]; carries != "" && carries != signal {
+		if carries := only[otel.TypeOf(name)]; carries != "" && carries != signal {
 			c.Invalid(path, name, "carries only %s: move it to a pipeline of that kind", carries)
 			return
 		}
-		if typeOf(name) == "adaptive_sampling" && c.config.Extensions.get("remote_sampling.adaptive") == nil {
+		if otel.TypeOf(name) == "adaptive_sampling" && c.config.Extensions.Get("remote_sampling.adaptive") == nil {
 			c.Invalid(path, name, "needs adaptive sampling: set the variable SAMPLING_CONFIG_TYPE to adaptive in env")
 			return
 		}
@@ -212,10 +208,10 @@ func (c *checker) checkSignal(signal string, pipeline Pipeline, path *field.Path
 }
 
 func (c *checker) checkBackends() {
-	backends, _ := c.config.Extensions.get("jaeger_storage.backends").(Tree)
-	metricBackends, _ := c.config.Extensions.get("jaeger_storage.metric_backends").(Tree)
-	refer := func(section Tree, sectionName, key string, defined Tree) {
-		if name, ok := section.get(key).(string); ok && defined[name] == nil {
+	backends, _ := c.config.Extensions.Get("jaeger_storage.backends").(otel.Tree)
+	metricBackends, _ := c.config.Extensions.Get("jaeger_storage.metric_backends").(otel.Tree)
+	refer := func(section otel.Tree, sectionName, key string, defined otel.Tree) {
+		if name, ok := section.Get(key).(string); ok && defined[name] == nil {
 			c.Invalid(c.path.Child(sectionName, key), name, "no backend of extensions.jaeger_storage has this name; the generated one is %s", primary)
 		}
 	}
@@ -223,15 +219,15 @@ func (c *checker) checkBackends() {
 		refer(c.config.Extensions, "extensions", key, backends)
 	}
 	refer(c.config.Extensions, "extensions", "jaeger_query.storage.metrics", metricBackends)
-	for _, name := range c.config.Exporters.names() {
+	for _, name := range c.config.Exporters.Keys() {
 		refer(c.config.Exporters, "exporters", name+".trace_storage", backends)
 	}
-	for _, name := range backends.names() {
-		if backend, _ := backends[name].(Tree); len(backend) != 1 {
-			c.Invalid(c.path.Child("extensions", "jaeger_storage", "backends", name), strings.Join(backend.names(), ", "), "a backend has exactly one storage type")
+	for _, name := range backends.Keys() {
+		if backend, _ := backends[name].(otel.Tree); len(backend) != 1 {
+			c.Invalid(c.path.Child("extensions", "jaeger_storage", "backends", name), strings.Join(backend.Keys(), ", "), "a backend has exactly one storage type")
 		}
 	}
-	if c.config.Extensions.get("remote_sampling.file") != nil && c.config.Extensions.get("remote_sampling.adaptive") != nil {
+	if c.config.Extensions.Get("remote_sampling.file") != nil && c.config.Extensions.Get("remote_sampling.adaptive") != nil {
 		c.Forbidden(c.path.Child("extensions", "remote_sampling"), "file and adaptive exclude each other: switch with the variable SAMPLING_CONFIG_TYPE in env")
 	}
 }
@@ -244,8 +240,7 @@ func (c *checker) checkEndpoints() {
 		if listener.Block == "" {
 			continue
 		}
-		section, path := c.config.section(listener.Block)
-		if endpoint, _ := section.get(path + ".endpoint").(string); !strings.HasSuffix(endpoint, fmt.Sprintf(":%d", listener.Port)) {
+		if endpoint, _ := c.config.Get(string(listener.Block) + ".endpoint").(string); !strings.HasSuffix(endpoint, fmt.Sprintf(":%d", listener.Port)) {
 			advice := "remove it"
 			if listener.Option != "" {
 				advice = "use the option " + listener.Option
@@ -254,8 +249,7 @@ func (c *checker) checkEndpoints() {
 		}
 	}
 	for _, block := range []string{"exporters.prometheus", "extensions.pprof", "extensions.zpages", "extensions.expvar", "extensions.remote_storage"} {
-		sectionName, name, _ := strings.Cut(block, ".")
-		endpoint, _ := c.config.components()[sectionName].get(name + ".endpoint").(string)
+		endpoint, _ := c.config.Get(block + ".endpoint").(string)
 		if _, port, err := net.SplitHostPort(endpoint); err == nil && taken[port] != "" {
 			c.Invalid(c.path.Child(block, "endpoint"), endpoint, "the %s server has this port: use another", taken[port])
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 // RotationSince is the first minor release that takes indices.*.rotation, and has no use for Retired.
@@ -16,14 +17,14 @@ var Retired = []string{"disable-health-check", "send-get-body-as", "sniffer-tls-
 // archiveAge makes every archived trace findable.
 const archiveAge = "438000h"
 
-func (b *builder) elasticsearch(backend Tree, prefix string, isArchive bool) {
-	backend.setDefault("http_compression", false)
+func (b *builder) elasticsearch(backend otel.Tree, prefix string, isArchive bool) {
+	backend.SetDefault("http_compression", false)
 	if !b.options.TLS(prefix) {
 		// Here, insecure: true would turn off certificate checks and not TLS.
-		backend.remove("tls")
+		backend.Remove("tls")
 	}
 	if b.options.Bool("query.bearer-token-propagation") {
-		backend.setDefault("auth.bearer_token.from_context", true)
+		backend.SetDefault("auth.bearer_token.from_context", true)
 	}
 	if isArchive {
 		b.archiveIndices(backend)
@@ -35,7 +36,7 @@ func (b *builder) elasticsearch(backend Tree, prefix string, isArchive bool) {
 	}
 }
 
-func (b *builder) datedIndices(backend Tree) {
+func (b *builder) datedIndices(backend otel.Tree) {
 	if b.options.Bool("es.use-ilm") || !b.settings.Writes(b.process) {
 		backend["create_mappings"] = false
 	}
@@ -52,19 +53,19 @@ func (b *builder) datedIndices(backend Tree) {
 		layout := []string{"2006", "01", "02"}
 		if hourly[index] {
 			layout = append(layout, "15")
-			backend.set("indices."+index+".rollover_frequency", "hour")
+			backend.Set("indices."+index+".rollover_frequency", "hour")
 		}
 		if hourly[index] || separator != "-" {
-			backend.set("indices."+index+".date_layout", strings.Join(layout, separator))
+			backend.Set("indices."+index+".date_layout", strings.Join(layout, separator))
 		}
 	}
 }
 
 // archiveIndices uses a date layout without a date, which yields Jaeger v1's index jaeger-span-archive.
-func (b *builder) archiveIndices(backend Tree) {
+func (b *builder) archiveIndices(backend otel.Tree) {
 	backend["max_span_age"] = archiveAge
-	backend.set("indices.spans.date_layout", "archive")
-	backend.set("indices.services.date_layout", "archive")
+	backend.Set("indices.spans.date_layout", "archive")
+	backend.Set("indices.services.date_layout", "archive")
 	same := func(name string) bool { return b.options["es."+name].Text == b.options["es-archive."+name].Text }
 	if same("server-urls") && same("index-prefix") {
 		// The templates would replace the primary's, whose pattern covers the archive too.
@@ -77,31 +78,31 @@ func IndexPrefix(text string) string {
 	return strings.TrimSuffix(text, "-")
 }
 
-func (b *builder) useRotation(backend Tree, prefix string) {
+func (b *builder) useRotation(backend otel.Tree, prefix string) {
 	for _, name := range Retired {
 		option, _ := options.Lookup(prefix + name)
-		backend.remove(option.Keys[0])
+		backend.Remove(option.Keys[0])
 	}
 	aliases, managed := backend["use_aliases"] == true, backend["use_ilm"] == true
-	backend.remove("use_aliases")
-	backend.remove("use_ilm")
+	backend.Remove("use_aliases")
+	backend.Remove("use_ilm")
 
-	stem := strings.TrimPrefix(escape(IndexPrefix(b.options.Text(prefix+"index-prefix")))+"-jaeger-", "-")
+	stem := strings.TrimPrefix(otel.Escape(IndexPrefix(b.options.Text(prefix+"index-prefix")))+"-jaeger-", "-")
 	singular := map[string]string{"spans": "span", "services": "service"}
 	for _, index := range options.Indices {
 		at, alias := "indices."+index+".", stem+cmp.Or(singular[index], index)
-		names := Tree{"read_alias": alias + "-read", "write_alias": alias + "-write"}
+		names := otel.Tree{"read_alias": alias + "-read", "write_alias": alias + "-write"}
 		for _, key := range []string{"date_layout", "rollover_frequency"} {
-			if value := backend.get(at + key); value != nil && !aliases {
-				backend.set(at+"rotation.periodic."+key, value)
+			if value := backend.Get(at + key); value != nil && !aliases {
+				backend.Set(at+"rotation.periodic."+key, value)
 			}
-			backend.remove(at + key)
+			backend.Remove(at + key)
 		}
 		switch {
 		case managed:
-			backend.set(at+"rotation.auto_rollover", names)
+			backend.Set(at+"rotation.auto_rollover", names)
 		case aliases:
-			backend.set(at+"rotation.manual_rollover", names)
+			backend.Set(at+"rotation.manual_rollover", names)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 // Jaeger v1's defaults. With those of v2, the spans already in the topic would be skipped or unreadable.
@@ -21,49 +22,52 @@ func (b *builder) addKafkaReceiver() {
 		return
 	}
 	receiver := b.kafkaClient(options.KafkaReceiver, "kafka.consumer.")
-	receiver.setDefault("group_id", defaultGroup)
-	receiver.setDefault("client_id", defaultGroup)
+	receiver.SetDefault("group_id", defaultGroup)
+	receiver.SetDefault("client_id", defaultGroup)
 	if b.process.Since(topicListSince) {
-		receiver.set("traces.topics", []any{receiver.get("traces.topic")})
-		receiver.remove("traces.topic")
+		receiver.Set("traces.topics", []any{receiver.Get("traces.topic")})
+		receiver.Remove("traces.topic")
 	}
 	b.put(options.KafkaReceiver, receiver)
 }
 
-func (b *builder) kafkaExporter() Tree {
+func (b *builder) kafkaExporter() otel.Component {
 	exporter := b.kafkaClient(options.KafkaExporter, "kafka.producer.")
 	acks := map[string]int{"noack": 0, "local": 1, "all": -1}
-	exporter.set("producer.required_acks", acks[cmp.Or(b.options.Text("kafka.producer.required-acks"), "local")])
+	exporter.Set("producer.required_acks", acks[cmp.Or(b.options.Text("kafka.producer.required-acks"), "local")])
 	codec, level := b.options.Text("kafka.producer.compression"), b.options.Int("kafka.producer.compression-level")
 	if level > 0 && (codec == "gzip" || codec == "zstd") {
-		exporter.set("producer.compression_params.level", level)
+		exporter.Set("producer.compression_params.level", level)
 	}
-	return exporter
+	if queue := b.queue(); queue != nil {
+		exporter["sending_queue"] = queue
+	}
+	return otel.Generic{TypeName: "kafka", Settings: exporter}
 }
 
-func (b *builder) kafkaClient(block options.Block, prefix string) Tree {
+func (b *builder) kafkaClient(block options.Block, prefix string) otel.Tree {
 	client := b.block(block)
 	encodings := map[string]string{"protobuf": "jaeger_proto", "json": "jaeger_json", "zipkin-thrift": "zipkin_thrift"}
-	client.setDefault("traces.topic", DefaultTopic)
-	client.set("traces.encoding", encodings[cmp.Or(b.options.Text(prefix+"encoding"), DefaultEncoding)])
+	client.SetDefault("traces.topic", DefaultTopic)
+	client.Set("traces.encoding", encodings[cmp.Or(b.options.Text(prefix+"encoding"), DefaultEncoding)])
 
 	authentication := b.options.Text(prefix + "authentication")
 	if authentication == "tls" || b.options.TLS(prefix) {
-		client.setDefault("tls", Tree{})
+		client.SetDefault("tls", otel.Tree{})
 	} else {
-		client.remove("tls")
+		client.Remove("tls")
 	}
 	if authentication == "plaintext" {
-		client.setDefault("auth.sasl.mechanism", "PLAIN")
+		client.SetDefault("auth.sasl.mechanism", "PLAIN")
 	} else {
-		client.remove("auth.sasl")
+		client.Remove("auth.sasl")
 	}
 	if authentication == "kerberos" {
-		client.setDefault("auth.kerberos.service_name", "kafka")
-		client.setDefault("auth.kerberos.keytab_file", "/etc/security/kafka.keytab")
-		client.setDefault("auth.kerberos.config_file", "/etc/krb5.conf")
+		client.SetDefault("auth.kerberos.service_name", "kafka")
+		client.SetDefault("auth.kerberos.keytab_file", "/etc/security/kafka.keytab")
+		client.SetDefault("auth.kerberos.config_file", "/etc/krb5.conf")
 	} else {
-		client.remove("auth.kerberos")
+		client.Remove("auth.kerberos")
 	}
 	return client
 }

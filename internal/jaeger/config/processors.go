@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -23,20 +24,20 @@ func processorKeys(kind string) []string {
 
 // checkProcessor looks one level into the components that most overlays are written for.
 func (c *checker) checkProcessor(name string, content any, path *field.Path) {
-	fields := c.fields(content, path, processorKeys(typeOf(name))...)
+	fields := c.fields(content, path, processorKeys(otel.TypeOf(name))...)
 	for _, key := range []string{"timeout", "check_interval", "decision_wait"} {
 		text, _ := fields[key].(string)
 		if _, err := time.ParseDuration(text); fields[key] != nil && err != nil && !strings.Contains(text, "${") {
 			c.Invalid(path.Child(key), fields[key], "write a duration with a unit from ms to h, such as 10s")
 		}
 	}
-	switch typeOf(name) {
+	switch otel.TypeOf(name) {
 	case "memory_limiter":
 		if fields["check_interval"] == nil || fields["limit_mib"] == nil && fields["limit_percentage"] == nil {
 			c.Required(path, "set check_interval, and limit_mib or limit_percentage")
 		}
 	case "attributes":
-		if merged, _ := c.config.Processors[name].(Tree); merged["actions"] == nil {
+		if merged, _ := c.config.Processors[name].(otel.Tree); merged["actions"] == nil {
 			c.Required(path.Child("actions"), "give at least one action")
 		}
 	case "tail_sampling":

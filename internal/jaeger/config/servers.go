@@ -5,6 +5,7 @@ import (
 
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 const mebibyte = 1 << 20
@@ -17,13 +18,13 @@ func (b *builder) addServers() {
 	}
 }
 
-func (b *builder) server(listener settings.Listener) Tree {
+func (b *builder) server(listener settings.Listener) otel.Tree {
 	server := b.block(listener.Block)
 	server["endpoint"] = listener.Endpoint()
 	if listener.TLSPrefix == "" || !b.options.TLS(listener.TLSPrefix) {
-		server.remove("tls")
-	} else if server.get("tls.client_ca_file") != nil && server.get("tls.reload_interval") != nil {
-		server.set("tls.client_ca_file_reload", true)
+		server.Remove("tls")
+	} else if server.Get("tls.client_ca_file") != nil && server.Get("tls.reload_interval") != nil {
+		server.Set("tls.client_ca_file_reload", true)
 	}
 	if listener.Block == options.OTLPGRPC || listener.Block == options.JaegerGRPC {
 		if bytes := b.options.Int(strings.TrimSuffix(listener.Option, "host-port") + "max-message-size"); bytes > 0 {
@@ -38,16 +39,16 @@ func (b *builder) addQuery() {
 		return
 	}
 	query := b.block(options.QueryExtension)
-	query.setDefault("enable_tracing", false)
-	query.set("storage.traces", primary)
+	query.SetDefault("enable_tracing", false)
+	query.Set("storage.traces", primary)
 	if b.hasArchive() {
-		query.set("storage.traces_archive", archive)
+		query.Set("storage.traces_archive", archive)
 	}
 	if b.process.Metrics {
-		query.set("storage.metrics", metrics)
+		query.Set("storage.metrics", metrics)
 	}
 	if len(b.settings.CompleteUI) > 0 {
-		query.setDefault("ui.config_file", settings.UIFile)
+		query.SetDefault("ui.config_file", settings.UIFile)
 	}
 	b.put(options.QueryExtension, query)
 }
@@ -60,7 +61,7 @@ func (b *builder) addSampling() {
 		b.put(options.Adaptive, adaptive)
 	case b.process.ServesSampling():
 		file := b.block(options.SamplingFile)
-		file.setDefault("path", settings.SamplingFile)
+		file.SetDefault("path", settings.SamplingFile)
 		b.put(options.SamplingFile, file)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/usher-operator/usher/internal/duration"
 	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 // The names of the backends.
@@ -49,29 +50,29 @@ func (b *builder) hasArchive() bool {
 }
 
 func (b *builder) addStorage() {
-	storage := Tree{}
+	storage := otel.Tree{}
 	b.config.Extensions["jaeger_storage"] = storage
 	if !b.settings.Stores(b.process) {
 		// remote_sampling does not start without a backend, even when it reads a file.
-		storage.set("backends."+primary+".memory.max_traces", 1)
+		storage.Set("backends."+primary+".memory.max_traces", 1)
 		return
 	}
 	primaryPrefix, archivePrefix := Prefixes(b.settings.Backend())
-	storage.set("backends."+primary, b.backend(options.Primary, primaryPrefix))
+	storage.Set("backends."+primary, b.backend(options.Primary, primaryPrefix))
 	if b.hasArchive() {
-		storage.set("backends."+archive, b.backend(options.Archive, archivePrefix))
+		storage.Set("backends."+archive, b.backend(options.Archive, archivePrefix))
 	}
 	if b.process.Metrics {
 		prometheus := b.block(options.MetricsBackend)
-		prometheus.setDefault("token_override_from_context", true)
+		prometheus.SetDefault("token_override_from_context", true)
 		if !b.options.TLS("prometheus.") {
-			prometheus.remove("tls")
+			prometheus.Remove("tls")
 		}
 		b.put(options.MetricsBackend, prometheus)
 	}
 }
 
-func (b *builder) backend(block options.Block, prefix string) Tree {
+func (b *builder) backend(block options.Block, prefix string) otel.Tree {
 	backend := b.block(block)
 	switch b.settings.Backend() {
 	case options.Memory:
@@ -79,7 +80,7 @@ func (b *builder) backend(block options.Block, prefix string) Tree {
 			backend["max_traces"] = DefaultMaxTraces
 		}
 	case options.Badger:
-		backend.setDefault("ephemeral", true)
+		backend.SetDefault("ephemeral", true)
 	case options.Elasticsearch:
 		b.elasticsearch(backend, prefix, block == options.Archive)
 	case options.Cassandra:
@@ -87,24 +88,24 @@ func (b *builder) backend(block options.Block, prefix string) Tree {
 	case options.GRPC:
 		b.plaintextUnlessAsked(backend, "tls", prefix)
 	}
-	return Tree{string(b.settings.Storage): backend}
+	return otel.Tree{string(b.settings.Storage): backend}
 }
 
 // plaintextUnlessAsked is for the clients that speak TLS in v2 unless they are told not to.
-func (b *builder) plaintextUnlessAsked(client Tree, key, prefix string) {
+func (b *builder) plaintextUnlessAsked(client otel.Tree, key, prefix string) {
 	if !b.options.TLS(prefix) {
-		client.remove(key)
+		client.Remove(key)
 	}
-	client.set(key+".insecure", !b.options.TLS(prefix))
+	client.Set(key+".insecure", !b.options.TLS(prefix))
 }
 
-func (b *builder) cassandra(backend Tree, prefix string, isArchive bool) {
+func (b *builder) cassandra(backend otel.Tree, prefix string, isArchive bool) {
 	if servers := CassandraServers(b.options, prefix); len(servers) > 0 {
-		backend.set("connection.servers", servers)
+		backend.Set("connection.servers", servers)
 	}
-	backend.setDefault("schema.keyspace", DefaultKeyspace)
+	backend.SetDefault("schema.keyspace", DefaultKeyspace)
 	if b.options.Off(prefix + "tls.verify-host") {
-		backend.setDefault("connection.tls.insecure_skip_verify", true)
+		backend.SetDefault("connection.tls.insecure_skip_verify", true)
 	}
 	b.plaintextUnlessAsked(backend, "connection.tls", prefix)
 
@@ -112,12 +113,12 @@ func (b *builder) cassandra(backend Tree, prefix string, isArchive bool) {
 	if schema == nil || isArchive || !b.settings.Writes(b.process) {
 		return
 	}
-	backend.set("schema.create", true)
-	backend.set("schema.replication_factor", schema.Replicas)
-	backend.set("schema.trace_ttl", duration.Format(schema.TraceTTL))
-	backend.set("schema.dependencies_ttl", "0s")
+	backend.Set("schema.create", true)
+	backend.Set("schema.replication_factor", schema.Replicas)
+	backend.Set("schema.trace_ttl", duration.Format(schema.TraceTTL))
+	backend.Set("schema.dependencies_ttl", "0s")
 	if window := (schema.TraceTTL / compactionWindows).Round(time.Minute); window > 0 {
-		backend.set("schema.compaction_window", duration.Format(window))
+		backend.Set("schema.compaction_window", duration.Format(window))
 	}
 }
 

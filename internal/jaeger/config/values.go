@@ -7,6 +7,7 @@ import (
 
 	"github.com/usher-operator/usher/internal/duration"
 	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/otel"
 )
 
 // asText follows a reference that must yield a string. Jaeger parses a variable as YAML
@@ -23,28 +24,23 @@ func encode(value options.Value) any {
 		}
 		return text
 	case string:
-		return escape(typed)
+		return otel.Escape(typed)
 	case time.Duration:
 		return duration.Format(typed)
 	case []string:
 		items := make([]string, len(typed))
 		for i, item := range typed {
-			items[i] = escape(item)
+			items[i] = otel.Escape(item)
 		}
 		return items
 	case map[string]string:
-		pairs := Tree{}
+		pairs := otel.Tree{}
 		for key, item := range typed {
-			pairs[key] = escape(item)
+			pairs[key] = otel.Escape(item)
 		}
 		return pairs
 	}
 	return value.Typed
-}
-
-// escape keeps a user's text from being read as ${env:...} or ${file:...}.
-func escape(text string) string {
-	return strings.ReplaceAll(text, "$", "$$")
 }
 
 // references rewrites each $(NAME) of a pending value, in which every other $ is already doubled.
@@ -72,7 +68,7 @@ func tagValue(text string) string {
 	inner, closed := strings.CutSuffix(inner, "}")
 	name, fallback, _ := strings.Cut(inner, ":")
 	if !opened || !closed || !options.IsVariableName(name) || strings.ContainsAny(fallback, "${}") {
-		return escape(text)
+		return otel.Escape(text)
 	}
 	// Jaeger v2 does not start if the value comes out empty.
 	return "${env:" + name + ":-" + cmp.Or(fallback, "undefined") + "}" + asText

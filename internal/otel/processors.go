@@ -14,17 +14,33 @@ type MemoryLimiter struct {
 // Type implements Component.
 func (MemoryLimiter) Type() string { return "memory_limiter" }
 
-// Batch groups items.
+// Batch groups items. Zero has a meaning in each field, so nil asks for the processor's default.
 type Batch struct {
-	Timeout time.Duration `yaml:"timeout"`
-	Size    int32         `yaml:"send_batch_size"`
-	MaxSize int32         `yaml:"send_batch_max_size"`
+	Timeout *time.Duration `yaml:"timeout,omitempty"`
+	Size    *int64         `yaml:"send_batch_size,omitempty"`
+	MaxSize *int64         `yaml:"send_batch_max_size,omitempty"`
 }
 
 // Type implements Component.
 func (Batch) Type() string { return "batch" }
 
-// Transform edits items with OTTL statements.
+// Attributes edits the attributes of each item.
+type Attributes struct {
+	Actions []AttributeAction `yaml:"actions"`
+}
+
+// Type implements Component.
+func (Attributes) Type() string { return "attributes" }
+
+// AttributeAction is one edit of an attribute.
+type AttributeAction struct {
+	Action string `yaml:"action"`
+	Key    Text   `yaml:"key"`
+	// Value is written as it is, so that it can refer to a variable. Escape a user's text first.
+	Value string `yaml:"value"`
+}
+
+// Transform edits items with statements in OTTL, the OpenTelemetry Transformation Language.
 type Transform struct {
 	ErrorMode string   `yaml:"error_mode"`
 	Logs      []string `yaml:"log_statements,omitempty"`

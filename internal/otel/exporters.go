@@ -4,10 +4,11 @@ import "time"
 
 // OTLPGRPC sends OTLP over gRPC.
 type OTLPGRPC struct {
-	Endpoint string    `yaml:"endpoint"`
+	Endpoint string `yaml:"endpoint"`
+	// Balancer chooses among the addresses that the endpoint resolves to.
+	Balancer string    `yaml:"balancer_name,omitempty"`
 	TLS      ClientTLS `yaml:"tls"`
-	Queue    Queue     `yaml:"sending_queue"`
-	Retry    Retry     `yaml:"retry_on_failure"`
+	Delivery `yaml:",inline"`
 }
 
 // Type implements Component.
@@ -20,19 +21,28 @@ type ClientTLS struct {
 
 // OTLPHTTP sends OTLP over HTTP.
 type OTLPHTTP struct {
-	Endpoint Text  `yaml:"endpoint"`
-	Queue    Queue `yaml:"sending_queue"`
-	Retry    Retry `yaml:"retry_on_failure"`
+	Endpoint Text `yaml:"endpoint"`
+	Delivery `yaml:",inline"`
 }
 
 // Type implements Component.
 func (OTLPHTTP) Type() string { return "otlp_http" }
 
-// Queue holds batches for an exporter.
+// Delivery says how an exporter queues and retries. A nil part leaves the exporter's own default.
+type Delivery struct {
+	Queue *Queue `yaml:"sending_queue,omitempty"`
+	Retry *Retry `yaml:"retry_on_failure,omitempty"`
+}
+
+// Queue holds the data that an exporter has yet to send.
 type Queue struct {
 	Enabled   bool  `yaml:"enabled"`
-	Consumers int32 `yaml:"num_consumers"`
-	Size      int32 `yaml:"queue_size"`
+	Consumers int64 `yaml:"num_consumers"`
+	Size      int64 `yaml:"queue_size"`
+	// Sizer is the unit of Size: requests, which is the default, items or bytes.
+	Sizer string `yaml:"sizer,omitempty"`
+	// BlockWhenFull makes senders wait for room, where they would otherwise get an error.
+	BlockWhenFull bool `yaml:"block_on_overflow,omitempty"`
 }
 
 // Retry repeats a failed send for at most GiveUpAfter, or for ever if that is zero.

@@ -1,15 +1,14 @@
-package config
+package otel
 
-import (
-	"encoding/json"
-	"slices"
-	"strings"
-)
+import "encoding/json"
 
-// merge lays raw configuration over c: maps merge, and lists and scalars replace.
-// It skips what has the wrong shape, which CheckOverlay reports.
-func (c *Config) merge(overlay map[string]any) {
-	for name, section := range c.components() {
+// Merge lays an overlay, which is a user's own configuration as decoded JSON, over c. Maps are merged
+// key by key, while lists and single values replace what was there. Afterwards every component is a Tree.
+//
+// A part of the overlay that has the wrong shape is skipped, so the caller must check the shape and report it.
+func (c *Config) Merge(overlay map[string]any) {
+	c.Sections = c.asTrees()
+	for name, section := range c.ByName() {
 		if content, ok := overlay[name].(map[string]any); ok {
 			section.merge(content)
 		}
@@ -31,18 +30,19 @@ func (c *Config) merge(overlay map[string]any) {
 }
 
 func replace(list *[]string, content any) {
-	if names, ok := namesIn(content); ok {
-		*list = names
+	if ids, ok := IDsIn(content); ok {
+		*list = ids
 	}
 }
 
-func namesIn(content any) ([]string, bool) {
+// IDsIn reads a list of component IDs from an overlay. It returns false for anything but a list of strings.
+func IDsIn(content any) ([]string, bool) {
 	items, ok := content.([]any)
-	names := make([]string, len(items))
+	ids := make([]string, len(items))
 	for i := 0; ok && i < len(items); i++ {
-		names[i], ok = items[i].(string)
+		ids[i], ok = items[i].(string)
 	}
-	return names, ok
+	return ids, ok
 }
 
 func (t Tree) merge(overlay map[string]any) {
@@ -53,7 +53,7 @@ func (t Tree) merge(overlay map[string]any) {
 		case isTree && isMap:
 			inner.merge(content)
 		case value != nil || t[key] == nil:
-			// A null asks for a component's defaults, so it removes nothing.
+			// To a collector, null means "use the defaults". So a null may add a key, but never replaces a value.
 			t[key] = plain(value)
 		}
 	}
@@ -80,23 +80,4 @@ func plain(value any) any {
 		return fraction
 	}
 	return value
-}
-
-// holdsCredential errs on the side of yes: the price of a wrong guess is only a Secret in place of a ConfigMap.
-func holdsCredential(value any) bool {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, inner := range value {
-			key = strings.ToLower(key)
-			suspect := slices.ContainsFunc([]string{"password", "secret", "token", "auth", "headers", "api_key", "_pem"}, func(word string) bool { return strings.Contains(key, word) })
-			if suspect || holdsCredential(inner) {
-				return true
-			}
-		}
-	case []any:
-		return slices.ContainsFunc(value, holdsCredential)
-	case string:
-		return strings.Contains(value, "://") && strings.Contains(value, "@")
-	}
-	return false
 }

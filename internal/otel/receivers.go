@@ -117,8 +117,8 @@ type HostMetrics struct {
 // Type implements Component.
 func (HostMetrics) Type() string { return "host_metrics" }
 
-// HostScrapers are on by being present. There is none for the network,
-// which would measure the pod's own interface; the kubelet reports the node's.
+// HostScrapers lists what is measured: a scraper is on if its key is present. The network scraper is
+// left out because it would measure the pod's own interface. The kubelet reports the node's network.
 type HostScrapers struct {
 	CPU        struct{}          `yaml:"cpu"`
 	Disk       struct{}          `yaml:"disk"`

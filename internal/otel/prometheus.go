@@ -44,7 +44,7 @@ type ScrapeJob struct {
 	MetricRelabel []Relabel       `yaml:"metric_relabel_configs,omitempty"`
 }
 
-// Size is the number of bytes that the job adds to a configuration.
+// Size is the number of bytes that the job adds to a configuration, with the indentation that it has there.
 func (j ScrapeJob) Size() (int, error) {
 	const indent = len("        - ")
 	text, err := encode(j)
@@ -92,7 +92,7 @@ type Discovery struct {
 	Namespaces DiscoveryNamespaces `yaml:"namespaces,omitempty"`
 }
 
-// DiscoveryNamespaces limits a Discovery. Empty means all.
+// DiscoveryNamespaces limits a Discovery to some namespaces. Without names, it covers all of them.
 type DiscoveryNamespaces struct {
 	Names []Text `yaml:"names,flow"`
 }

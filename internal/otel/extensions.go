@@ -1,0 +1,22 @@
+package otel
+
+import "time"
+
+// HealthCheck answers the pod's probes.
+type HealthCheck struct {
+	Endpoint string `yaml:"endpoint"`
+}
+
+// Type implements Component.
+func (HealthCheck) Type() string { return "health_check" }
+
+// FileStorage records how far each log has been read.
+type FileStorage struct {
+	Directory string        `yaml:"directory"`
+	Timeout   time.Duration `yaml:"timeout"`
+	// Recreate sets a corrupt database aside instead of failing to start.
+	Recreate bool `yaml:"recreate"`
+}
+
+// Type implements Component.
+func (FileStorage) Type() string { return "file_storage" }

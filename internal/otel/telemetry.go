@@ -1,0 +1,42 @@
+package otel
+
+// Telemetry is what a collector reports about itself.
+type Telemetry struct {
+	Logs    OwnLogs    `yaml:"logs"`
+	Metrics OwnMetrics `yaml:"metrics"`
+}
+
+// OwnLogs configures a collector's own log.
+type OwnLogs struct {
+	Level string `yaml:"level,omitempty"`
+}
+
+// OwnMetrics configures a collector's own metrics.
+type OwnMetrics struct {
+	Level   string         `yaml:"level"`
+	Readers []metricReader `yaml:"readers,omitempty"`
+}
+
+type metricReader struct {
+	Pull struct {
+		Exporter struct {
+			Prometheus struct {
+				Host string `yaml:"host"`
+				Port int32  `yaml:"port"`
+			} `yaml:"prometheus"`
+		} `yaml:"exporter"`
+	} `yaml:"pull"`
+}
+
+// NoOwnMetrics turns a collector's own metrics off.
+func NoOwnMetrics() OwnMetrics {
+	return OwnMetrics{Level: "none"}
+}
+
+// ServeOwnMetrics offers a collector's own metrics for scraping. The level is basic, normal or detailed.
+func ServeOwnMetrics(level, host string, port int32) OwnMetrics {
+	var reader metricReader
+	server := &reader.Pull.Exporter.Prometheus
+	server.Host, server.Port = host, port
+	return OwnMetrics{Level: level, Readers: []metricReader{reader}}
+}
