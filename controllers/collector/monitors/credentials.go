@@ -5,9 +5,9 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"path"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
 
 	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/podspec"
@@ -21,13 +21,14 @@ type Source struct {
 	Kind, Namespace, Name, Key string
 }
 
-// Reader returns the value at a Source, or an Unusable if there is none.
-// It returns nothing at all if it cannot know, as without a cluster.
+// Reader returns the value at a Source, or an Unusable error if there is none.
+// It returns neither a value nor an error if it cannot know, as in the offline commands.
 type Reader func(Source) ([]byte, error)
 
-// maxSources bounds the Secrets and ConfigMaps that monitors may name, because each costs a watch, found or not.
+// maxSources bounds the Secrets and ConfigMaps that monitors may name, because each costs a watch even if it does not exist.
 const maxSources = 500
 
+// limited returns a Reader that refuses to read from more than maxSources objects.
 func (read Reader) limited() Reader {
 	named := map[Source]bool{}
 	return func(source Source) ([]byte, error) {
@@ -50,22 +51,23 @@ type credentialFiles struct {
 
 // secure gives job the credentials that e names.
 func (f *credentialFiles) secure(job *otel.ScrapeJob, e endpoint) error {
-	if err := checkAccess(e); err != nil {
+	a := accessOf(e)
+	if err := cmp.Or(checkSupported(e), a.check()); err != nil {
 		return err
 	}
-	if file := f.add("Secret", e.BearerTokenSecret); file != "" {
+	if file := f.add(a.bearer); file != "" {
 		job.Authorization = &otel.Authorization{Type: "Bearer", File: file}
 	}
-	if file := f.add("Secret", e.Authorization.Credentials); file != "" {
-		job.Authorization = &otel.Authorization{Type: otel.Text(cmp.Or(strings.TrimSpace(e.Authorization.Type), "Bearer")), File: file}
+	if file := f.add(a.header); file != "" {
+		job.Authorization = &otel.Authorization{Type: otel.Text(cmp.Or(a.scheme, "Bearer")), File: file}
 	}
-	basic := otel.BasicAuth{UsernameFile: f.add("Secret", e.BasicAuth.Username), PasswordFile: f.add("Secret", e.BasicAuth.Password)}
+	basic := otel.BasicAuth{UsernameFile: f.add(a.username), PasswordFile: f.add(a.password)}
 	if basic != (otel.BasicAuth{}) {
 		job.BasicAuth = &basic
 	}
 	job.TLS = otel.ScrapeTLS{
-		CAFile: f.addEither(e.TLSConfig.CA), CertFile: f.addEither(e.TLSConfig.Cert), KeyFile: f.add("Secret", e.TLSConfig.KeySecret),
-		ServerName: otel.Text(e.TLSConfig.ServerName), InsecureSkipVerify: e.TLSConfig.InsecureSkipVerify,
+		CAFile: f.add(a.ca), CertFile: f.add(a.cert), KeyFile: f.add(a.key),
+		ServerName: otel.Text(ptr.Deref(a.tls.ServerName, "")), InsecureSkipVerify: ptr.Deref(a.tls.InsecureSkipVerify, false),
 	}
 	if f.err != nil {
 		return f.err
@@ -73,49 +75,18 @@ func (f *credentialFiles) secure(job *otel.ScrapeJob, e endpoint) error {
 	return f.checkPEM(job.TLS)
 }
 
-func checkAccess(e endpoint) error {
-	bearer, header := e.BearerTokenSecret.Name != "", e.Authorization.Credentials.Name != ""
-	basic := e.BasicAuth.Username.Name != "" || e.BasicAuth.Password.Name != ""
-	certificate := e.TLSConfig.Cert.Secret.Name != "" || e.TLSConfig.Cert.ConfigMap.Name != ""
-	// Lowered as Prometheus does it, which is not the same as folding.
-	scheme := strings.ToLower(strings.TrimSpace(e.Authorization.Type))
-	switch {
-	case e.BearerTokenFile != "":
-		return Unusable("bearerTokenFile would read a file of the aggregator: use authorization.credentials")
-	case e.TLSConfig.CAFile != "" || e.TLSConfig.CertFile != "" || e.TLSConfig.KeyFile != "":
-		return Unusable("caFile, certFile and keyFile would read files of the aggregator: use ca, cert and keySecret")
-	case len(e.OAuth2) > 0:
-		return Unusable("oauth2 is not supported: use authorization or basicAuth")
-	case e.ProxyURL != "":
-		return Unusable("proxyUrl is not supported")
-	case bearer && header || basic && (bearer || header):
-		return Unusable("give only one of bearerTokenSecret, authorization and basicAuth")
-	case scheme == "basic":
-		return Unusable("authorization.type cannot be Basic: use basicAuth")
-	case certificate != (e.TLSConfig.KeySecret.Name != ""):
-		return Unusable("tlsConfig.cert and tlsConfig.keySecret need each other")
-	}
-	return nil
-}
-
-func (f *credentialFiles) addEither(from secretOrConfigMap) string {
-	if from.Secret.Name != "" {
-		return f.add("Secret", from.Secret)
-	}
-	return f.add("ConfigMap", from.ConfigMap)
-}
-
-// add returns the path at which the aggregator finds a key, or nothing for an unset selector.
-func (f *credentialFiles) add(kind string, selector keySelector) string {
-	if selector.Name == "" || f.err != nil {
+// add reads a key from the monitor's namespace, and returns the path at which the aggregator finds it.
+// The path is empty for a source without a name.
+func (f *credentialFiles) add(source Source) string {
+	if source.Name == "" || f.err != nil {
 		return ""
 	}
-	if len(validation.IsDNS1123Subdomain(selector.Name)) > 0 {
-		f.err = unusablef("%q is not the name of a %s", selector.Name, kind)
+	if len(validation.IsDNS1123Subdomain(source.Name)) > 0 {
+		f.err = unusablef("%q is not the name of a %s", source.Name, source.Kind)
 		return ""
 	}
-	source := Source{Kind: kind, Namespace: f.namespace, Name: selector.Name, Key: selector.Key}
-	// A hash, because the four parts together can be longer than a file name.
+	source.Namespace = f.namespace
+	// The name is a hash, because the four parts of a source can together be too long for a file name.
 	name := f.namespace + "_" + podspec.Hash(source)
 	f.content[name], f.err = f.read(source)
 	return path.Join(CredentialsDir, name)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/prometheus/common/model"
+	"k8s.io/utils/ptr"
 
 	"github.com/usher-operator/usher/internal/otel"
 )
@@ -35,20 +36,20 @@ func (m *monitor) endpointPath(index int) string {
 func (m *monitor) job(index int, e endpoint, files *credentialFiles) (job otel.ScrapeJob, adjusted []string, err error) {
 	job = m.plainJob(index, e)
 	if job.Scheme != "" && job.Scheme != "http" && job.Scheme != "https" {
-		return job, nil, unusablef("scheme %q is neither http nor https", e.Scheme)
+		return job, nil, unusablef("scheme %q is neither http nor https", string(*e.Scheme))
 	}
 	if adjusted, err = setTiming(&job, e); err != nil {
 		return job, nil, err
 	}
-	own, err := relabelRules(e.Relabelings, "relabelings")
+	own, err := relabelRules(e.RelabelConfigs, "relabelings")
 	if err != nil {
 		return job, nil, err
 	}
 	job.Relabel = slices.Concat(m.selectTargets(e), m.labelTargets(e), own)
-	if job.MetricRelabel, err = relabelRules(e.MetricRelabelings, "metricRelabelings"); err != nil {
+	if job.MetricRelabel, err = relabelRules(e.MetricRelabelConfigs, "metricRelabelings"); err != nil {
 		return job, nil, err
 	}
-	// Last, so that no Secret is read for an endpoint that is unusable anyway.
+	// Credentials come last, so that no Secret is read for an endpoint that is unusable anyway.
 	err = files.secure(&job, e)
 	return job, adjusted, err
 }
@@ -65,7 +66,7 @@ func (m *monitor) plainJob(index int, e endpoint) otel.ScrapeJob {
 	}
 	return otel.ScrapeJob{
 		Name:            otel.Text(fmt.Sprintf("%s/%s/%s/%d", prefix, m.namespace, m.name, index)),
-		Scheme:          strings.ToLower(e.Scheme),
+		Scheme:          strings.ToLower(string(ptr.Deref(e.Scheme, ""))),
 		Path:            otel.Text(e.Path),
 		Params:          params,
 		HonorLabels:     e.HonorLabels,
@@ -73,14 +74,18 @@ func (m *monitor) plainJob(index int, e endpoint) otel.ScrapeJob {
 		FollowRedirects: e.FollowRedirects,
 		HTTP2:           e.EnableHTTP2,
 		ScrapeLimits: otel.ScrapeLimits{
-			Samples: m.SampleLimit, Targets: m.TargetLimit, Labels: m.LabelLimit,
-			LabelNameLength: m.LabelNameLengthLimit, LabelValueLength: m.LabelValueLengthLimit,
+			Samples: limit(m.SampleLimit), Targets: limit(m.TargetLimit), Labels: limit(m.LabelLimit),
+			LabelNameLength: limit(m.LabelNameLengthLimit), LabelValueLength: limit(m.LabelValueLengthLimit),
 		},
 		Discovery: []otel.Discovery{{Role: role, Namespaces: otel.DiscoveryNamespaces{Names: otel.Texts(m.targetNamespaces())}}},
 	}
 }
 
-// targetNamespaces is empty for all of them.
+func limit(count *int64) uint32 {
+	return uint32(ptr.Deref(count, 0))
+}
+
+// targetNamespaces lists the namespaces in which the monitor looks for targets. An empty list means all of them.
 func (m *monitor) targetNamespaces() []string {
 	switch selector := m.NamespaceSelector; {
 	case selector.Any:
@@ -93,11 +98,11 @@ func (m *monitor) targetNamespaces() []string {
 
 // setTiming keeps the timeout within the interval, as Prometheus demands.
 func setTiming(job *otel.ScrapeJob, e endpoint) (adjusted []string, err error) {
-	interval, err := model.ParseDuration(cmp.Or(e.Interval, "0"))
+	interval, err := model.ParseDuration(cmp.Or(string(e.Interval), "0"))
 	if err != nil {
 		return nil, unusablef("interval %q is not a duration such as 30s", e.Interval)
 	}
-	timeout, err := model.ParseDuration(cmp.Or(e.ScrapeTimeout, "0"))
+	timeout, err := model.ParseDuration(cmp.Or(string(e.ScrapeTimeout), "0"))
 	if err != nil {
 		return nil, unusablef("scrapeTimeout %q is not a duration such as 10s", e.ScrapeTimeout)
 	}

@@ -1,8 +1,8 @@
 // Package monitors turns ServiceMonitors and PodMonitors into scrape jobs.
 //
-// Monitors are tenants' text, and one job that Prometheus refuses stops the whole aggregator.
-// So each is checked here, and one that fails is left out with a warning. A monitor can name
-// no file, and only the Secrets and ConfigMaps of its own namespace.
+// Monitors are written by a cluster's tenants, and one job that Prometheus refuses stops the whole
+// aggregator. So each monitor is checked here, and one that fails is left out with a warning. A monitor
+// may not name files, and may name only the Secrets and ConfigMaps of its own namespace.
 package monitors
 
 import (
@@ -29,7 +29,7 @@ const (
 	maxWarningLength = 400
 )
 
-// Scrapes is what a set of monitors comes to.
+// Scrapes is the result of translating a set of monitors.
 type Scrapes struct {
 	// Jobs are sorted by name.
 	Jobs []otel.ScrapeJob
@@ -46,7 +46,7 @@ func (s Scrapes) Uses(role string) bool {
 
 // Translate turns monitors of either kind into jobs. It fails only if read does.
 func Translate(objects []*unstructured.Unstructured, read Reader) (Scrapes, error) {
-	// Oldest first, so that a newcomer never pushes a working monitor out of the budget.
+	// The oldest monitors go first, so that a newcomer never pushes a working monitor out of the budget.
 	objects = slices.Clone(objects)
 	slices.SortStableFunc(objects, func(a, b *unstructured.Unstructured) int {
 		return a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time)
@@ -93,7 +93,7 @@ func (s *Scrapes) add(object *unstructured.Unstructured, one Scrapes) {
 	}
 }
 
-// translateMonitor also returns the size of the jobs. An unusable endpoint does not stop the others.
+// translateMonitor returns the jobs of one monitor and their size. An unusable endpoint does not stop the others.
 func translateMonitor(object *unstructured.Unstructured, read Reader) (Scrapes, size, error) {
 	m, warnings, err := parse(object)
 	if err != nil {

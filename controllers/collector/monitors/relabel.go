@@ -8,27 +8,33 @@ import (
 	"strings"
 	"unicode"
 
+	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
+
 	"github.com/usher-operator/usher/internal/otel"
 )
 
 const maxRegexLength = 8192
 
-func relabelRules(given []relabeling, list string) ([]otel.Relabel, error) {
+// relabeling is one of a monitor's own rules.
+type relabeling monitoringv1.RelabelConfig
+
+// relabelRules checks and converts the rules in one of an endpoint's lists, whose name is for messages.
+func relabelRules(given []monitoringv1.RelabelConfig, list string) ([]otel.Relabel, error) {
 	var rules []otel.Relabel
-	for i, r := range given {
-		r = r.withoutDefaults()
+	for i, rule := range given {
+		r := relabeling(rule).withoutDefaults()
 		if err := cmp.Or(r.checkAction(), checkLabelNames(r.SourceLabels), checkRegex(r.Regex)); err != nil {
 			return nil, unusablef("%s[%d]: %v", list, i, err)
 		}
 		rules = append(rules, otel.Relabel{
 			Action: r.Action, SourceLabels: otel.Texts(r.SourceLabels), Separator: (*otel.Text)(r.Separator), Regex: otel.Text(r.Regex),
-			Modulus: r.Modulus, TargetLabel: otel.Text(r.TargetLabel), Replacement: (*otel.Text)(r.Replacement),
+			Modulus: uint32(r.Modulus), TargetLabel: otel.Text(r.TargetLabel), Replacement: (*otel.Text)(r.Replacement),
 		})
 	}
 	return rules, nil
 }
 
-// withoutDefaults unsets what only repeats a default, because some actions refuse a field for being there at all.
+// withoutDefaults clears the fields that only repeat a default, because some actions refuse a field that is set at all.
 func (r relabeling) withoutDefaults() relabeling {
 	r.Action = strings.ToLower(cmp.Or(r.Action, "replace"))
 	if r.Regex == "(.*)" {
@@ -43,7 +49,7 @@ func (r relabeling) withoutDefaults() relabeling {
 	return r
 }
 
-// checkAction holds a rule to what Prometheus demands when it loads it.
+// checkAction makes the checks that Prometheus makes when it loads a rule.
 func (r relabeling) checkAction() error {
 	demand := func(met bool, what string) error {
 		if met {
@@ -75,9 +81,9 @@ func (r relabeling) checkAction() error {
 
 // checkLabelNames is stricter than Prometheus, because the receiver writes these
 // names into a YAML flow list without quoting all that needs it there.
-func checkLabelNames(names []string) error {
+func checkLabelNames(names []monitoringv1.LabelName) error {
 	for _, name := range names {
-		if name == "" || strings.ContainsFunc(name, func(r rune) bool {
+		if name == "" || strings.ContainsFunc(string(name), func(r rune) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_./-", r)
 		}) {
 			return fmt.Errorf("sourceLabels: %q is not a label name", name)

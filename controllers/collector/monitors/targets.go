@@ -24,8 +24,8 @@ func (m *monitor) subject() string {
 	return "service"
 }
 
-// selectTargets keeps the discovered targets that an endpoint means. Selecting by relabelling
-// lets Prometheus share one watch among all jobs of a namespace, and a new pod changes no configuration.
+// selectTargets returns the rules that keep only the targets that an endpoint selects. Because the selection is made
+// by relabelling, Prometheus shares one watch among all jobs of a namespace, and a new pod changes no configuration.
 func (m *monitor) selectTargets(e endpoint) []otel.Relabel {
 	var rules []otel.Relabel
 	for _, requirement := range m.requirements {
