@@ -11,7 +11,7 @@ import (
 	admission "github.com/usher-operator/usher/webhooks/addon"
 )
 
-// Usher needs no right on what an Addon reads or applies: it has only the account's.
+// Usher needs no right on what an Addon reads or applies: it acts with the rights of the Addon's account.
 //
 // +kubebuilder:rbac:groups=usher.dev,resources=addons,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=usher.dev,resources=addons/status,verbs=patch
@@ -43,24 +43,32 @@ func Kind() controllers.Kind {
 		Flags:     packages.bind,
 		Reviewers: []webhooks.Reviewer{rules},
 		Controller: &engine.Kind[*addonv1.Addon, addon.Settings, render.Facts]{
-			Admission: rules,
-			Gather:    gatherer{packages}.gather,
-			Render:    render.Plan,
-			Summarize: summarize,
-			Delegate:  delegate,
+			Admission:   rules,
+			Gather:      gatherer{packages}.gather,
+			Render:      render.Plan,
+			Summarize:   summarize,
+			Impersonate: impersonate,
+			Lifecycle:   lifecycle,
+			Policy: engine.Policy{
+				BestEffort:            true,
+				SkipIgnoredStrangers:  true,
+				DisownProtected:       true,
+				NonBlockingReferences: true,
+				ExactProgress:         true,
+				AdoptField:            "spec.adopt",
+			},
 		},
 		Sample: sample,
 	}
 }
 
-func delegate(obj *addonv1.Addon) engine.Delegation {
-	lifecycle := admission.ReadLifecycle(obj.Spec)
-	return engine.Delegation{
-		ServiceAccount: lifecycle.ServiceAccount,
-		Interval:       lifecycle.Interval,
-		Suspend:        obj.Spec.Suspend,
-		Orphan:         lifecycle.Orphan,
-	}
+func impersonate(obj *addonv1.Addon) engine.Impersonation {
+	read := admission.ReadLifecycle(obj.Spec)
+	return engine.Impersonation{ServiceAccount: read.ServiceAccount, Interval: read.Interval}
+}
+
+func lifecycle(obj *addonv1.Addon) engine.Lifecycle {
+	return engine.Lifecycle{Suspend: obj.Spec.Suspend, Orphan: admission.ReadLifecycle(obj.Spec).Orphan}
 }
 
 func summarize(obj *addonv1.Addon, outcome engine.Outcome[addon.Settings, render.Facts]) {

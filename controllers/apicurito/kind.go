@@ -1,22 +1,18 @@
-// Package apicurito plugs the Apicurito kind into the engine. It is the smallest
-// kind, and the one to copy: this file wires, gather.go reads, render/ decides and status.go reports.
+// Package apicurito plugs the Apicurito kind into the engine. It is the smallest kind, and the one to copy.
+// gather.go reads the cluster, the render package builds the children, and status.go fills in the status.
 package apicurito
 
 import (
 	"github.com/spf13/pflag"
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/usher-operator/usher/api/apicurito/v1alpha1"
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/apicurito/render"
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/internal/apicurito"
+	"github.com/usher-operator/usher/internal/childtype"
 	"github.com/usher-operator/usher/internal/imageflag"
-	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/webhooks"
 	apicuritorules "github.com/usher-operator/usher/webhooks/apicurito"
 )
@@ -54,14 +50,9 @@ func Kind() controllers.Kind {
 		Reviewers: []webhooks.Reviewer{admission},
 		Controller: &engine.Kind[*v1alpha1.Apicurito, apicurito.Settings, render.Facts]{
 			Admission: admission,
-			Children: []schema.GroupVersionKind{
-				corev1.SchemeGroupVersion.WithKind("ConfigMap"),
-				corev1.SchemeGroupVersion.WithKind("Service"),
-				appsv1.SchemeGroupVersion.WithKind("Deployment"),
-				networkingv1.SchemeGroupVersion.WithKind("Ingress"),
-				platform.HTTPRoute,
-				platform.Route,
-				platform.ConsoleLink,
+			Children: []childtype.Type{
+				childtype.ConfigMap, childtype.Service, childtype.Deployment,
+				childtype.Ingress, childtype.HTTPRoute, childtype.Route, childtype.ConsoleLink,
 			},
 			Gather:    gather,
 			Render:    render.Plan,

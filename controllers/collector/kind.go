@@ -3,16 +3,13 @@ package collector
 
 import (
 	"github.com/spf13/pflag"
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/collector/render"
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/childtype"
 	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/imageflag"
 	"github.com/usher-operator/usher/webhooks"
@@ -56,26 +53,16 @@ func Kind() controllers.Kind {
 		Reviewers: []webhooks.Reviewer{collectors, g.logging, g.monitoring},
 		Controller: &engine.Kind[*corev1beta1.Collector, collector.Settings, render.Facts]{
 			Admission: collectors,
-			Children:  children(),
-			Gather:    g.gather,
+			Children: []childtype.Type{
+				childtype.ConfigMap, childtype.Secret, childtype.Service, childtype.ServiceAccount,
+				childtype.ClusterRole, childtype.ClusterRoleBinding, childtype.DaemonSet, childtype.Deployment,
+			},
+			Gather: g.gather,
 			Render: func(obj *corev1beta1.Collector, settings collector.Settings, facts render.Facts) (plan.Plan, error) {
 				return render.Plan(obj.Name, settings, facts)
 			},
 			Summarize: summarize,
 		},
-	}
-}
-
-func children() []schema.GroupVersionKind {
-	return []schema.GroupVersionKind{
-		corev1.SchemeGroupVersion.WithKind("ConfigMap"),
-		corev1.SchemeGroupVersion.WithKind("Secret"),
-		corev1.SchemeGroupVersion.WithKind("Service"),
-		corev1.SchemeGroupVersion.WithKind("ServiceAccount"),
-		rbacv1.SchemeGroupVersion.WithKind("ClusterRole"),
-		rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"),
-		appsv1.SchemeGroupVersion.WithKind("DaemonSet"),
-		appsv1.SchemeGroupVersion.WithKind("Deployment"),
 	}
 }
 

@@ -12,14 +12,14 @@ import (
 	"github.com/usher-operator/usher/internal/kube"
 )
 
-// confirmWithin is how long one of our own writes is trusted without its watch event. None comes
-// for an object that was made and deleted while the watch was broken.
+// confirmWithin is how long the answer to one of Usher's writes is trusted without its watch event.
+// No event comes for an object that was made and deleted while the watch was broken.
 const confirmWithin = time.Minute
 
-// childCache holds the newest known state of every watched child. It takes the answers to
-// our own writes as well as watch events, so a pass never sees less than the one before it.
+// childCache holds the newest known state of every watched child. It takes the answers to Usher's
+// own writes as well as watch events, so that a reconcile never sees an older state than the one before it did.
 type childCache struct {
-	// wake asks for a pass over an owner, and reports whether one will come.
+	// wake asks for an owner to be reconciled, and reports whether that will happen.
 	wake func(ownerID) bool
 
 	mu      sync.Mutex
@@ -29,9 +29,9 @@ type childCache struct {
 
 type cachedChild struct {
 	*observed
-	// gone keeps the version of a deletion, so that a slower answer to a write cannot undo it.
+	// gone means that the child was deleted. Its entry stays until sweep, so that a slow answer to an earlier write cannot bring it back.
 	gone bool
-	// written is set until the watch confirms our own write.
+	// written is set until the watch confirms Usher's own write.
 	written time.Time
 }
 
@@ -49,7 +49,7 @@ func (c *childCache) get(id objectID) *observed {
 	return nil
 }
 
-// ownedBy lists the objects that carry an owner's marks.
+// ownedBy lists the objects whose ownership label and annotation name an owner.
 func (c *childCache) ownedBy(owner ownerID) []*observed {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -63,7 +63,7 @@ func (c *childCache) ownedBy(owner ownerID) []*observed {
 	return children
 }
 
-// sweep drops an owner's deleted children. Call it between passes, when none of its writes is in flight.
+// sweep drops an owner's deleted children. Call it between reconciles, when none of its writes is in flight.
 func (c *childCache) sweep(owner ownerID) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -74,7 +74,7 @@ func (c *childCache) sweep(owner ownerID) {
 	}
 }
 
-// wrote records the answer to one of our own writes.
+// wrote records the answer to one of Usher's own writes.
 func (c *childCache) wrote(live *observed) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -83,7 +83,7 @@ func (c *childCache) wrote(live *observed) {
 	}
 }
 
-// deleted records one of our own deletions. The watch event that follows starts a pass.
+// deleted records one of Usher's own deletions. The watch event that follows starts a reconcile.
 func (c *childCache) deleted(live *observed) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -11,11 +11,6 @@ import (
 
 // These orders of events and answers are races that a real cluster shows too rarely to test there.
 
-var (
-	anOwner = ownerID{"jaeger", types.NamespacedName{Namespace: "ns", Name: "a"}}
-	aChild  = newRef(configMapKind.WithVersion("v1"), "ns", "a-config")
-)
-
 func childAt(uid types.UID, resourceVersion, hash string) *observed {
 	return &observed{
 		ObjectMeta: metav1.ObjectMeta{UID: uid, ResourceVersion: resourceVersion},
@@ -37,7 +32,7 @@ func TestALaggingWatchDoesNotUndoOurWrite(t *testing.T) {
 	g.Expect(children.get(aChild.objectID).hash).To(Equal("new"))
 
 	children.OnUpdate(nil, childAt("1", "10", "new"))
-	g.Expect(*wakes).To(BeZero(), "the echo of our own write needs no pass")
+	g.Expect(*wakes).To(BeZero(), "the echo of our own write needs no reconcile")
 	children.OnUpdate(nil, childAt("1", "11", "edited"))
 	g.Expect(*wakes).To(Equal(1))
 }

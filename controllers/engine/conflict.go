@@ -10,63 +10,62 @@ import (
 	"github.com/usher-operator/usher/controllers/engine/plan"
 )
 
-// leavesAlone reports whether child exists, is someone else's, and is fine as it is.
-func (p *pass) leavesAlone(child *desired) bool {
-	return child.live != nil && !p.owns(child.live) && (child.CreateOnce || child.live.ignored && p.delegated())
+// leavesAlone reports whether a stranger has the child's name, and will do in its place.
+func (a *applier) leavesAlone(child *desired) bool {
+	return child.live != nil && !a.owner.owns(child.live) && (child.CreateOnce || child.live.ignored && a.policy.SkipIgnoredStrangers)
 }
 
-// checkName refuses a child whose name is held by an object that this resource may not take.
-func (p *pass) checkName(ctx context.Context, child *desired) error {
+// checkName refuses a child whose name is held by a stranger that may not be adopted.
+func (a *applier) checkName(ctx context.Context, child *desired) error {
 	live := child.live
-	if live == nil || p.owns(live) || p.leavesAlone(child) {
+	if live == nil || a.owner.owns(live) || a.leavesAlone(child) {
 		return nil
 	}
-	claimed, err := p.claimedByAnother(ctx, live)
+	claimed, err := a.claimedByAnother(ctx, live)
 	if err != nil {
 		return err
 	}
 	if !claimed {
-		if adopt, err := p.mayAdopt(ctx, child); adopt || err != nil {
+		if adopt, err := a.mayAdopt(ctx, child); adopt || err != nil {
 			return err
 		}
 	}
-
-	if !p.delegated() {
-		holders, err := p.follow(ctx, subject{ref: child.ref, presenceOnly: true})
-		if err != nil {
-			return err
-		}
-		// It may have gone before the watch began.
-		p.again = p.again || len(holders) == 0
+	if err := a.access.awaitDeletion(ctx, child.ref); err != nil {
+		return err
 	}
-	if claimed {
-		return plan.Stall(commonv1.ReasonNameConflict, "%s belongs to %s: rename one of the two", child.ref, live.owner)
-	}
-	fix := "delete it, or use another name"
-	if p.delegated() {
-		fix = "delete it, use another name, or set spec.adopt"
-	}
-	return plan.Stall(commonv1.ReasonNameConflict, "%s already exists and Usher did not make it: %s", child.ref, fix)
+	return a.policy.nameConflict(live, claimed)
 }
 
-func (p *pass) mayAdopt(ctx context.Context, child *desired) (bool, error) {
+func (a *applier) mayAdopt(ctx context.Context, child *desired) (bool, error) {
 	if child.Adopt || len(child.AdoptLabelled) == 0 {
 		return child.Adopt, nil
 	}
-	live, err := p.fetchWhole(ctx, child.ref)
+	live, err := a.requests.getWhole(ctx, child.ref)
 	if err != nil {
 		return false, err
 	}
 	return labels.SelectorFromSet(child.AdoptLabelled).Matches(labels.Set(live.GetLabels())), nil
 }
 
-// claimedByAnother reports whether live carries the marks of a resource that may still exist.
-func (p *pass) claimedByAnother(ctx context.Context, live *observed) (bool, error) {
-	if live.owner.kind != p.owner.kind || !p.engine.serves(live.owner.Namespace) {
-		return live.owner != ownerID{}, nil
+// claimedByAnother reports whether a stranger belongs to another of Usher's resources.
+// A resource that cannot be looked up from here is taken to exist.
+func (a *applier) claimedByAnother(ctx context.Context, stranger *observed) (bool, error) {
+	if stranger.owner.kind != a.owner.id.kind || !a.owner.store.covers(stranger.owner.Namespace) {
+		return stranger.owner != ownerID{}, nil
 	}
-	other, err := p.parents.get(ctx, live.owner.NamespacedName)
+	other, err := a.owner.store.get(ctx, stranger.owner.NamespacedName)
 	return other != nil, err
+}
+
+func (p Policy) nameConflict(stranger *observed, claimed bool) error {
+	if claimed {
+		return plan.Stall(commonv1.ReasonNameConflict, "%s belongs to %s: rename one of the two", stranger.ref, stranger.owner)
+	}
+	fix := "delete it, or use another name"
+	if p.AdoptField != "" {
+		fix = "delete it, use another name, or set " + p.AdoptField
+	}
+	return plan.Stall(commonv1.ReasonNameConflict, "%s already exists and Usher did not make it: %s", stranger.ref, fix)
 }
 
 func isNameConflict(err error) bool {

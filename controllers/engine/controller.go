@@ -2,20 +2,19 @@ package engine
 
 import (
 	"context"
-	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Controller is a Kind of any type.
+// Controller is a Kind with its type parameters hidden.
 type Controller interface {
 	// GVK names the kind that is reconciled.
 	GVK() schema.GroupVersionKind
 	// ChildKinds lists the types of object that the kind declares as its children.
 	ChildKinds() []schema.GroupVersionKind
-	// Preview returns the children of the resource in raw, in the order
-	// of applying, without the marks and owner references that a cluster adds.
+	// Preview returns the children of the resource in raw, in the order of applying. They lack
+	// the ownership label, the annotations and the owner reference that the engine adds in a cluster.
 	Preview(ctx context.Context, raw []byte, world World) ([]*unstructured.Unstructured, error)
 
 	setup(*engine) error
@@ -28,7 +27,11 @@ func (k *Kind[T, S, F]) GVK() schema.GroupVersionKind {
 
 // ChildKinds implements Controller.
 func (k *Kind[T, S, F]) ChildKinds() []schema.GroupVersionKind {
-	return k.Children
+	kinds := make([]schema.GroupVersionKind, len(k.Children))
+	for i, child := range k.Children {
+		kinds[i] = child.GVK()
+	}
+	return kinds
 }
 
 // Preview implements Controller.
@@ -41,23 +44,15 @@ func (k *Kind[T, S, F]) Preview(ctx context.Context, raw []byte, world World) ([
 	if err != nil {
 		return nil, err
 	}
-	if k.Resolve != nil {
-		if settings, err = k.Resolve(obj, settings, facts); err != nil {
-			return nil, err
-		}
-	}
-	rendered, err := k.Render(obj, settings, facts)
+	_, rendered, err := k.render(obj, settings, facts)
 	if err != nil {
 		return nil, err
 	}
 	var children []*unstructured.Unstructured
-	for _, object := range rendered.Objects() {
-		child, err := object.Unstructured()
-		if err != nil {
-			return nil, fmt.Errorf("rendering %s: %w", obj.GetName(), err)
+	for _, stage := range rendered.stages {
+		for _, child := range stage.children {
+			children = append(children, child.content)
 		}
-		prepareForApply(child)
-		children = append(children, child)
 	}
 	return children, nil
 }

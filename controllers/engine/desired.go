@@ -1,9 +1,9 @@
 package engine
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,87 +13,77 @@ import (
 	"github.com/usher-operator/usher/controllers/engine/plan"
 )
 
-// desired is one rendered child, marked and ready to send.
+// desired is one rendered child.
 type desired struct {
 	plan.Object
 	ref     ref
 	content *unstructured.Unstructured
-	hash    string
-	task    string
-	// needsFinalizer is true if the child must go with its owner and the garbage collector cannot see to that.
+
+	// hash is that of the whole content, and task is that of a one-off Job's Task.
+	hash, task string
+	// needsFinalizer is true if the child must be deleted with its owner, and the garbage collector cannot do that.
 	needsFinalizer bool
-	// live is its state before this pass, or nil if it is absent as far as is known.
+	// live is the child's newest known state, or nil if it is absent as far as is known.
 	live *observed
 }
 
-// desire always returns a child with a ref, so that an error can name it.
-func (p *pass) desire(object plan.Object) (*desired, error) {
-	child := &desired{Object: object}
+// newDesired returns a child as the offline commands print it. The applier finishes it before it is sent to a cluster.
+func newDesired(object plan.Object) (*desired, error) {
 	content, err := object.Unstructured()
 	if err != nil {
-		return child, err
+		return nil, err
 	}
-	kind := content.GroupVersionKind()
-	child.content, child.ref = content, newRef(kind, content.GetNamespace(), content.GetName())
-	if p.facts.Lacks(kind) {
-		return child, plan.Wait(commonv1.ReasonAPINotFound, "the cluster does not serve %s: install that API, or remove what asks for %s", kind.GroupKind(), child.ref)
-	}
-	namespaced, err := p.client.Namespaced(kind)
-	if err != nil {
-		return child, err
-	}
-	if !namespaced {
-		content.SetNamespace("")
-	} else if content.GetNamespace() == "" {
-		content.SetNamespace(p.owner.Namespace)
-	}
-	child.ref.Namespace = content.GetNamespace()
 	prepareForApply(content)
-	// This is not part of preparing, so that a preview stays readable.
-	if child.ref.kind == secretKind {
-		if err := moveStringData(content); err != nil {
-			return child, err
-		}
-	}
-	p.mark(child)
-	return child, child.seal()
+	return &desired{Object: object, content: content, ref: newRef(content.GroupVersionKind(), content.GetNamespace(), content.GetName())}, nil
 }
 
-func (p *pass) mark(child *desired) {
-	content := child.content
-	outlivesOwner := isProtected(child.ref.kind, content.GetAnnotations()) || p.delegated() && p.delegation.Orphan
-	// The garbage collector takes an owner in another namespace for absent, and never collects a cluster-scoped child of a namespaced one.
-	referenceIsLegal := p.owner.Namespace == "" || p.owner.Namespace == child.ref.Namespace
-	switch {
-	case outlivesOwner:
-	case referenceIsLegal:
-		content.SetOwnerReferences(append(content.GetOwnerReferences(), p.ownerReference()))
-	default:
-		child.needsFinalizer = true
+// finish gives a child its namespace, its owner and its hash.
+func (a *applier) finish(child *desired, namespaced bool) error {
+	if !namespaced {
+		child.ref.Namespace = ""
+	} else if child.ref.Namespace == "" {
+		child.ref.Namespace = a.owner.id.Namespace
 	}
-
-	setLabel(content, commonv1.OwnerKindLabel, p.owner.kind)
-	setAnnotation(content, commonv1.OwnerAnnotation, p.owner.annotation())
+	child.content.SetNamespace(child.ref.Namespace)
+	// This is done here and not in prepareForApply, so that `usher render` prints a Secret's text as it was written.
+	if child.ref.kind == secretKind {
+		if err := moveStringData(child.content); err != nil {
+			return err
+		}
+	}
+	a.tieToOwner(child)
 	if child.Keep {
-		setAnnotation(content, commonv1.PruneAnnotation, "false")
+		setAnnotation(child.content, commonv1.PruneAnnotation, "false")
 	}
 	if child.RunOnce {
 		child.task = shortHash([]byte(child.Task))
-		setAnnotation(content, commonv1.TaskAnnotation, child.task)
+		setAnnotation(child.content, commonv1.TaskAnnotation, child.task)
+	}
+	return child.setHash()
+}
+
+// tieToOwner records whose child this is, and decides what deletes it when the owner is deleted.
+func (a *applier) tieToOwner(child *desired) {
+	content := child.content
+	setLabel(content, commonv1.OwnerKindLabel, a.owner.id.kind)
+	setAnnotation(content, commonv1.OwnerAnnotation, a.owner.id.annotation())
+
+	switch {
+	case a.lifecycle.Orphan || isProtected(child.ref.kind, content.GetAnnotations()):
+		// It outlives its owner.
+	case a.owner.outOfReach(child.ref.objectID):
+		child.needsFinalizer = true
+	default:
+		reference := *metav1.NewControllerRef(a.owner.object, a.owner.store.kind)
+		if a.policy.NonBlockingReferences {
+			reference.BlockOwnerDeletion = nil
+		}
+		content.SetOwnerReferences(append(content.GetOwnerReferences(), reference))
 	}
 }
 
-func (p *pass) ownerReference() metav1.OwnerReference {
-	reference := *metav1.NewControllerRef(p.parent, p.parents.kind)
-	if p.delegated() {
-		// Blocking a deletion takes a right on the owner, which the account need not have.
-		reference.BlockOwnerDeletion = nil
-	}
-	return reference
-}
-
-// seal stamps the content with its own hash.
-func (d *desired) seal() error {
+// setHash annotates the content with its own hash, so it must be the last change.
+func (d *desired) setHash() error {
 	text, err := json.Marshal(d.content.Object)
 	if err != nil {
 		return fmt.Errorf("encoding the object: %w", err)
@@ -103,58 +93,24 @@ func (d *desired) seal() error {
 	return nil
 }
 
-// prepareForApply rewrites the few things that server-side apply handles badly.
-func prepareForApply(obj *unstructured.Unstructured) {
-	// A manifest exported from a cluster has these, and they would be refused or act as preconditions.
-	delete(obj.Object, "status")
-	for _, name := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
-		unstructured.RemoveNestedField(obj.Object, "metadata", name)
-	}
-	switch obj.GroupVersionKind().GroupKind() {
-	case clusterRoleKind:
-		if obj.Object["aggregationRule"] != nil {
-			// The rules of an aggregated role belong to the aggregation controller.
-			delete(obj.Object, "rules")
-		}
-	case deploymentKind:
-		spellOutRollingUpdate(obj)
-	}
+// shortHash has 96 bits, which keeps an inventory entry near 150 bytes.
+func shortHash(content []byte) string {
+	sum := sha256.Sum256(content)
+	return base64.RawURLEncoding.EncodeToString(sum[:12])
 }
 
-// moveStringData makes a removed key go: nobody owns what stringData turns into (kubernetes#108008).
-func moveStringData(secret *unstructured.Unstructured) error {
-	text, _ := secret.Object["stringData"].(map[string]any)
-	if len(text) == 0 {
-		return nil
-	}
-	data, _ := secret.Object["data"].(map[string]any)
-	if data == nil {
-		data = map[string]any{}
-	}
-	for key, value := range text {
-		plain, ok := value.(string)
-		if !ok && value != nil {
-			return errors.New("stringData." + key + " must be a string: put it in quotes")
-		}
-		data[key] = base64.StdEncoding.EncodeToString([]byte(plain))
-	}
-	secret.Object["data"] = data
-	delete(secret.Object, "stringData")
-	return nil
+func setLabel(obj metav1.Object, key, value string) {
+	obj.SetLabels(withEntry(obj.GetLabels(), key, value))
 }
 
-// spellOutRollingUpdate owns the block that the server would default. Left unowned, it
-// could not be removed, and the server refuses a switch to Recreate while it is there.
-func spellOutRollingUpdate(deployment *unstructured.Unstructured) {
-	if strategy, _, _ := unstructured.NestedString(deployment.Object, "spec", "strategy", "type"); strategy != "" && strategy != "RollingUpdate" {
-		return
+func setAnnotation(obj metav1.Object, key, value string) {
+	obj.SetAnnotations(withEntry(obj.GetAnnotations(), key, value))
+}
+
+func withEntry(entries map[string]string, key, value string) map[string]string {
+	if entries == nil {
+		entries = map[string]string{}
 	}
-	// An error means a manifest of the wrong shape, which the server will describe better.
-	_ = unstructured.SetNestedField(deployment.Object, "RollingUpdate", "spec", "strategy", "type")
-	for _, name := range []string{"maxSurge", "maxUnavailable"} {
-		path := []string{"spec", "strategy", "rollingUpdate", name}
-		if _, found, _ := unstructured.NestedFieldNoCopy(deployment.Object, path...); !found {
-			_ = unstructured.SetNestedField(deployment.Object, "25%", path...)
-		}
-	}
+	entries[key] = value
+	return entries
 }

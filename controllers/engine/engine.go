@@ -38,8 +38,8 @@ type engine struct {
 	manager  manager.Manager
 	children *childCache
 	followed *followed
-	// lifetime bounds every watch, including those that a pass starts.
-	lifetime context.Context //nolint:containedctx // see above
+	// lifetime bounds every watch, including those that a reconcile starts.
+	lifetime context.Context
 	// watchedOwners are the kinds, in lower case, whose children are watched.
 	watchedOwners []string
 
@@ -65,7 +65,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options Options, controller
 	return nil
 }
 
-// wake asks for a pass over a resource, and reports whether this process serves it.
+// wake asks for a resource to be reconciled, and reports whether this process serves it.
 func (e *engine) wake(owner ownerID) bool {
 	found, _ := e.queues.Load(owner.kind)
 	requests, ok := found.(queue)

@@ -64,7 +64,7 @@ func childFailure(reason string, child ref, err error) error {
 	}
 }
 
-// withoutValue drops a value that is a whole structure: for a pod template it would include every variable.
+// withoutValue removes the refused value from a message if it is a whole structure. A pod template would show every variable, passwords included.
 func withoutValue(cause metav1.StatusCause) string {
 	value, ok := strings.CutPrefix(cause.Message, "Invalid value: ")
 	if !ok || !strings.Contains(value, "{") || strings.HasPrefix(value, `"`) {
@@ -75,6 +75,14 @@ func withoutValue(cause metav1.StatusCause) string {
 		return "invalid value"
 	}
 	return value[end+len("}: "):]
+}
+
+// renderFailure stalls the resource, because a pure function would fail again in the same way.
+func renderFailure(err error) error {
+	if _, ok := errors.AsType[*plan.Halt](err); ok {
+		return err
+	}
+	return plan.Stall(commonv1.ReasonRenderFailed, "%v", err)
 }
 
 // invalidSpec names fields and fixes but no values, since more people can read a status or an Event than wrote the spec.

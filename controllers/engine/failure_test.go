@@ -45,11 +45,11 @@ func TestTheGravestErrorGivesTheReason(t *testing.T) {
 	timeout := failed(commonv1.ReasonPruneFailed, errors.New("timeout"))
 	conflict := plan.Stall(commonv1.ReasonNameConflict, "taken")
 
-	v := (&pass{}).judge(errors.Join(waiting, errors.Join(conflict, timeout)))
+	v := judge(progress{}, errors.Join(waiting, errors.Join(conflict, timeout)))
 	g.Expect(v.state).To(Equal(Stalled))
 	g.Expect(v.reason).To(Equal(commonv1.ReasonNameConflict))
 	g.Expect(v.message).To(Equal("no Routes; taken; timeout"))
 	g.Expect(v.retry).To(MatchError("timeout"))
 
-	g.Expect((&pass{}).judge(waiting).retry).To(Succeed(), "a watch ends a wait, not a retry")
+	g.Expect(judge(progress{}, waiting).retry).To(Succeed(), "a watch ends a wait, not a retry")
 }

@@ -25,12 +25,12 @@ func isUpdate(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Operation == metav1.ManagedFieldsOperationUpdate
 }
 
-// absorb merges the fields of the matching managers into Usher's own. A forced
-// apply alone would leave in place every field of theirs that it does not name.
-func (p *pass) absorb(ctx context.Context, child *desired, match func(metav1.ManagedFieldsEntry) bool) error {
-	// Controllers write to a live workload all the time.
+// absorb makes Usher the owner of every field of the matching managers. A forced apply
+// takes only the fields that it names, and would leave all their other fields in place.
+func (a *applier) absorb(ctx context.Context, child *desired, match func(metav1.ManagedFieldsEntry) bool) error {
+	// Kubernetes' own controllers write to a live workload all the time, so conflicts are expected.
 	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		live, err := p.fetchWhole(ctx, child.ref)
+		live, err := a.requests.getWhole(ctx, child.ref)
 		if err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (p *pass) absorb(ctx context.Context, child *desired, match func(metav1.Man
 		if err := csaupgrade.UpgradeManagedFields(live, managers, FieldManager); err != nil {
 			return err
 		}
-		updated, err := p.patch(ctx, child.ref, types.JSONPatchType, []patchOperation{
+		updated, err := a.requests.patch(ctx, child.ref, types.JSONPatchType, []patchOperation{
 			{"replace", "/metadata/resourceVersion", live.GetResourceVersion()},
 			{"replace", "/metadata/managedFields", live.GetManagedFields()},
 		}, asUsher)
@@ -63,13 +63,13 @@ func (p *pass) absorb(ctx context.Context, child *desired, match func(metav1.Man
 	})
 }
 
-// releaseReplicas keeps the live count when a render stops setting it. Dropping a
-// field that nobody else owns would reset it, and scale the workload to one pod.
-func (p *pass) releaseReplicas(ctx context.Context, child *desired) error {
+// releaseReplicas hands spec.replicas to another field manager when the rendered workload stops setting it, as it
+// does when autoscaling is turned on. If nobody owned the field, the API server would reset it to one pod.
+func (a *applier) releaseReplicas(ctx context.Context, child *desired) error {
 	if _, rendered, _ := unstructured.NestedFieldNoCopy(child.content.Object, "spec", "replicas"); rendered || child.live.replicas == nil {
 		return nil
 	}
-	_, err := p.send(ctx, child.ref, child.withSpecField("replicas", int64(*child.live.replicas)), replicasManager)
+	_, err := a.requests.apply(ctx, child.ref, child.withSpecField("replicas", int64(*child.live.replicas)), replicasManager)
 	if apierrors.IsConflict(err) {
 		// Someone has scaled it since, and so owns the field.
 		return nil
@@ -77,7 +77,7 @@ func (p *pass) releaseReplicas(ctx context.Context, child *desired) error {
 	return err
 }
 
-// withSpecField is an apply configuration of the live child that holds one field.
+// withSpecField returns an apply configuration for the live child that sets one field of its spec.
 func (d *desired) withSpecField(name string, value any) *unstructured.Unstructured {
 	partial := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{name: value}}}
 	partial.SetGroupVersionKind(d.ref.gvk())
@@ -85,12 +85,4 @@ func (d *desired) withSpecField(name string, value any) *unstructured.Unstructur
 	partial.SetName(d.ref.Name)
 	partial.SetUID(d.live.UID)
 	return partial
-}
-
-func (p *pass) fetchWhole(ctx context.Context, what ref) (*unstructured.Unstructured, error) {
-	resource, err := p.resource(what)
-	if err != nil {
-		return nil, err
-	}
-	return resource.GetWhole(ctx, what.Name)
 }

@@ -2,103 +2,57 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// Finalizer is on a resource only while it has children that the garbage collector cannot remove for it.
-const Finalizer = "usher.dev/cleanup"
-
-func (p *pass) orphans() bool {
-	return p.delegated() && p.delegation.Orphan
-}
-
-// outsideOwner reports whether a child is where an owner reference cannot reach.
-func (p *pass) outsideOwner(id objectID) bool {
-	return p.owner.Namespace != "" && id.Namespace != p.owner.Namespace
-}
-
-func (p *pass) needsFinalizer() bool {
-	return p.needsFinalizerForRendered || p.orphans() || p.inventory.any(func(entry inventoryEntry) bool {
-		return !p.rendered[entry.ref.objectID] && p.outsideOwner(entry.ref.objectID)
-	})
-}
-
-func (p *pass) setFinalizer(ctx context.Context, present bool) (err error) {
-	finalizers := slices.Clone(p.parent.Finalizers)
-	if slices.Contains(finalizers, Finalizer) == present {
+// secureOrphans adds the finalizer as soon as a resource chooses to orphan its children. They may
+// still have their owner references when it is deleted, and the finalizer gives time to remove those.
+func (p pruner) secureOrphans(ctx context.Context) error {
+	if !p.lifecycle.Orphan || p.owner.deleting() {
 		return nil
 	}
-	if present {
-		finalizers = append(finalizers, Finalizer)
-	} else {
-		finalizers = slices.DeleteFunc(finalizers, func(name string) bool { return name == Finalizer })
-	}
-	p.parent, err = p.parents.setFinalizers(ctx, p.parent, finalizers)
-	return err
+	return p.owner.setFinalizer(ctx, true)
 }
 
-// secureOrphans makes a choice to orphan hold even if no pass gets as far as removing the children's owner references.
-func (p *pass) secureOrphans(ctx context.Context) error {
-	if !p.orphans() || p.parent.GetDeletionTimestamp() != nil {
-		return nil
-	}
-	return p.setFinalizer(ctx, true)
-}
-
-// finalize does for a deleted resource what the garbage collector cannot. It never makes a child.
-func (p *pass) finalize(ctx context.Context) error {
-	if !slices.Contains(p.parent.GetFinalizers(), Finalizer) {
+// finalize does for a deleted resource what the garbage collector cannot. It never creates a child.
+func (p pruner) finalize(ctx context.Context) error {
+	if !p.owner.hasFinalizer() {
 		return nil
 	}
 	err := p.connect(ctx)
 	switch {
 	case err != nil:
-	case p.orphans():
-		err = p.release(ctx, func(objectID) bool { return true }, p.disown)
+	case p.lifecycle.Orphan:
+		err = p.release(ctx, func(objectID) bool { return true }, func(*observed) fate { return disownChild })
 	default:
-		// What lies inside is left to the garbage collector, and may be what gives the account its rights.
-		err = p.release(ctx, p.outsideOwner, p.pruneChild)
+		// Children in the owner's namespace are left to the garbage collector. One of them may be the
+		// RoleBinding that gives an impersonated account its rights, which it needs until this step is over.
+		err = p.release(ctx, p.owner.outOfReach, p.policy.fateOf)
 	}
 	if err != nil {
-		if !p.accountIsGone(ctx) {
+		// Without its account the clean-up can never succeed, and the finalizer would block the deletion for ever.
+		account, missing := p.access.missingAccount(ctx)
+		if !missing {
 			return err
 		}
-		p.reportOrphans(ctx)
+		p.reportLeftovers(ctx, account)
 	}
-	return failed(commonv1.ReasonPruneFailed, client.IgnoreNotFound(p.setFinalizer(ctx, false)))
+	return failed(commonv1.ReasonPruneFailed, client.IgnoreNotFound(p.owner.setFinalizer(ctx, false)))
 }
 
-// accountIsGone is the one thing that Usher asks as itself for a delegated resource: a missing account cannot say so.
-func (p *pass) accountIsGone(ctx context.Context) bool {
-	if !p.delegated() {
-		return false
-	}
-	if p.delegation.ServiceAccount == "" {
-		return true
-	}
-	accounts, err := p.engine.Client.Resource(serviceAccountKind.WithVersion("v1"), p.owner.Namespace)
-	if err != nil {
-		return false
-	}
-	_, err = accounts.MetadataOnly().Get(ctx, p.delegation.ServiceAccount)
-	return apierrors.IsNotFound(err)
-}
-
-func (p *pass) reportOrphans(ctx context.Context) {
+func (p pruner) reportLeftovers(ctx context.Context, account string) {
 	var left []string
-	for _, entry := range p.inventory.list() {
-		if p.outsideOwner(entry.ref.objectID) {
+	for _, entry := range p.owner.inventory.list() {
+		if p.owner.outOfReach(entry.ref.objectID) {
 			left = append(left, entry.ref.String())
 		}
 	}
 	if len(left) > 0 {
-		p.emit(ctx, corev1.EventTypeWarning, "Orphaned",
-			"ServiceAccount "+p.delegation.ServiceAccount+" is gone, so these were left behind: "+enumerate(left, ", "))
+		p.journal.emit(ctx, event{corev1.EventTypeWarning, "Orphaned",
+			"ServiceAccount " + account + " is gone, so these were left behind: " + enumerate(left, ", ")})
 	}
 }

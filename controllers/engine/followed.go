@@ -25,7 +25,7 @@ type followed struct {
 // subject is what one watch selects. An empty name selects every object of the kind.
 type subject struct {
 	ref
-	// presenceOnly is for a stranger's object that holds a name: only its going matters.
+	// presenceOnly is for a stranger that holds a child's name. Only its deletion matters.
 	presenceOnly bool
 }
 
@@ -91,7 +91,7 @@ func (f *followed) wakeUsers(what subject) {
 	}
 }
 
-// retain stops following, for user, everything but needed.
+// retain takes user off every watch but the needed ones, and stops a watch that has no user left.
 func (f *followed) retain(user ownerID, needed []subject) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -10,11 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
-
-	"github.com/usher-operator/usher/internal/platform"
 )
 
-// health has no progress counts, so that a rollout costs one pass and one status write, not one per pod.
+// health says whether a child is ready. It does not count pods, so a rollout causes one reconcile and not one for each pod.
 type health struct {
 	ready bool
 	// finished is true for a Job that has succeeded.
@@ -23,35 +21,8 @@ type health struct {
 	failure string
 }
 
-// readyOnceStored has the kinds with no status worth waiting for. Only their metadata is read.
-var readyOnceStored = map[schema.GroupKind]bool{
-	configMapKind:                    true,
-	secretKind:                       true,
-	serviceAccountKind:               true,
-	clusterRoleKind:                  true,
-	roleBindingKind:                  true,
-	clusterRoleBindingKind:           true,
-	{Group: rbacGroup, Kind: "Role"}: true,
-
-	{Group: "batch", Kind: "CronJob"}:                       true,
-	{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}: true,
-	{Group: "networking.k8s.io", Kind: "Ingress"}:           true,
-	platform.ConsoleLink.GroupKind():                        true,
-	platform.HTTPRoute.GroupKind():                          true,
-	platform.ServiceMonitor.GroupKind():                     true,
-}
-
-// healthOf follows kstatus, except for the kinds where that says ready too early.
+// healthOf follows kstatus, which knows Kubernetes' own kinds and the usual conditions of others.
 func healthOf(kind schema.GroupKind, obj *unstructured.Unstructured) health {
-	switch kind {
-	case platform.Route.GroupKind():
-		host, _, _ := unstructured.NestedString(obj.Object, "spec", "host")
-		return health{ready: host != ""}
-	case platform.Elasticsearch.GroupKind():
-		colour, _, _ := unstructured.NestedString(obj.Object, "status", "cluster", "status")
-		return health{ready: colour == "green" || colour == "yellow"}
-	}
-
 	result, err := kstatus.Compute(obj)
 	if err != nil {
 		return health{failure: fmt.Sprintf("its status cannot be read: %v", err)}
@@ -65,7 +36,7 @@ func healthOf(kind schema.GroupKind, obj *unstructured.Unstructured) health {
 }
 
 // rolloutHealth judges as kubectl rollout status does. Unlike kstatus, it also
-// reports pods that cannot be created, such as for a quota or Pod Security.
+// reports pods that cannot be created, as when a quota or Pod Security refuses them.
 func rolloutHealth(deployment *appsv1.Deployment) health {
 	status := deployment.Status
 	if status.ObservedGeneration < deployment.Generation {

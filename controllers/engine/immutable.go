@@ -23,7 +23,7 @@ var immutablePhrases = []string{"immutable", "may not change once set", "cannot 
 func changesImmutableFields(err error) bool {
 	causes := causesOf(err)
 	return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool {
-		// A quoted value is the user's text, and may say anything.
+		// The quoted value is the user's own text, which may contain one of the phrases.
 		detail := withoutValue(cause)
 		if _, value, ok := strings.Cut(detail, "value: "); ok {
 			quoted, _ := strconv.QuotedPrefix(value)
@@ -41,44 +41,50 @@ func causesOf(err error) []metav1.StatusCause {
 }
 
 // resolveImmutable recreates the child if that is allowed, and otherwise returns the refusal.
-func (p *pass) resolveImmutable(ctx context.Context, child *desired, refusal error) error {
-	kind := child.ref.kind
-	// A binding holds no state, and its role can be changed in no other way.
-	allowed := child.Recreate || kind == roleBindingKind || kind == clusterRoleBindingKind
-	holdsData := child.live.protected || kind == crdKind || kind == namespaceKind
+func (a *applier) resolveImmutable(ctx context.Context, child *desired, refusal error) error {
 	switch {
-	case allowed && !holdsData:
-		return p.replace(ctx, child)
-	case kind == statefulSetKind:
-		if err := p.applyMutableFields(ctx, child); err != nil {
+	case child.mayRecreate():
+		return a.replace(ctx, child)
+	case child.ref.kind == statefulSetKind:
+		if err := a.applyMutableFields(ctx, child); err != nil {
 			return err
 		}
 	}
 	return refusal
 }
 
+// mayRecreate is never true for an object whose deletion would lose data, whatever the plan says.
+func (d *desired) mayRecreate() bool {
+	kind := d.ref.kind
+	if d.live.protected || kind == crdKind || kind == namespaceKind {
+		return false
+	}
+	// A binding holds no state, and its role can be changed in no other way.
+	return d.Recreate || kind == roleBindingKind || kind == clusterRoleBindingKind
+}
+
 // replace deletes the child and makes it again, but only if the server would accept the new one.
-func (p *pass) replace(ctx context.Context, child *desired) error {
+func (a *applier) replace(ctx context.Context, child *desired) error {
 	child.content.SetUID("")
-	// The name is checked last, so AlreadyExists means that validation and admission passed.
-	err := p.client.Create(ctx, child.content, client.DryRunAll, asUsher)
+	// The API server checks the name last, so AlreadyExists means that validation and admission passed.
+	err := a.requests.client.Create(ctx, child.content, client.DryRunAll, asUsher)
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	if err := p.delete(ctx, child.live); err != nil {
+	if err := a.delete(ctx, child.live); err != nil {
 		return fmt.Errorf("deleting it in order to recreate it: %w", err)
 	}
-	if err := p.create(ctx, child); !apierrors.IsConflict(err) {
+	if err := a.create(ctx, child); !apierrors.IsConflict(err) {
 		return err
 	}
 	// A finalizer still holds the old one.
-	p.unready = append(p.unready, unreadyChild{id: child.ref.objectID})
+	a.unready = append(a.unready, unreadyChild{id: child.ref.objectID})
 	return nil
 }
 
 // applyMutableFields updates a StatefulSet as far as it can be, keeping the live values of its fixed fields.
-func (p *pass) applyMutableFields(ctx context.Context, child *desired) error {
-	live, err := p.fetchWhole(ctx, child.ref)
+func (a *applier) applyMutableFields(ctx context.Context, child *desired) error {
+	live, err := a.requests.getWhole(ctx, child.ref)
 	if err != nil {
 		return err
 	}
@@ -91,14 +97,14 @@ func (p *pass) applyMutableFields(ctx context.Context, child *desired) error {
 			}
 		}
 	}
-	// Its hash differs from the rendered one, so the gap is reported again on every pass.
-	if err := partial.seal(); err != nil {
+	// This hash differs from the rendered one, so every later reconcile tries the full update again and reports the refusal.
+	if err := partial.setHash(); err != nil {
 		return err
 	}
-	applied, err := p.send(ctx, child.ref, partial.content, asUsher, client.ForceOwnership)
+	applied, err := a.requests.apply(ctx, child.ref, partial.content, asUsher, client.ForceOwnership)
 	if err != nil {
 		return err
 	}
-	p.inventory.set(child.ref, commonv1.InventoryEntry{UID: applied.UID, Fields: applied.fields})
+	a.owner.inventory.set(child.ref, commonv1.InventoryEntry{UID: applied.UID, Fields: applied.fields})
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// inventory is status.inventory during a pass. Entries keep the order in which
-// they were first rendered, so that pruning can undo it.
+// inventory is status.inventory during a reconcile. Entries keep the order in which
+// they were first rendered, so that pruning can go through them backwards.
 type inventory struct {
 	order   []objectID
 	entries map[objectID]inventoryEntry
@@ -47,7 +47,7 @@ func (inv *inventory) set(ref ref, entry commonv1.InventoryEntry) {
 	inv.entries[ref.objectID] = inventoryEntry{entry, ref}
 }
 
-// remove leaves the order to list, so that emptying a large inventory stays linear.
+// remove does not search the order, which would make emptying a large inventory quadratic. list skips removed entries.
 func (inv *inventory) remove(id objectID) {
 	delete(inv.entries, id)
 }

@@ -1,20 +1,16 @@
-// Package engine is the one reconciler behind all of Usher's kinds:
-// admit, gather, render, apply by stage, prune, report. It knows none of them.
 package engine
 
 import (
 	"context"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
-	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/childtype"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -24,16 +20,16 @@ type Resource interface {
 	CommonStatus() *commonv1.Status
 }
 
-// Kind teaches the engine one kind. S is the settings that admission yields
-// and F is the facts that Gather reads.
+// Kind teaches the engine one kind. S is the type of the settings that admission
+// yields, and F is the type of the facts that Gather reads from the cluster.
 type Kind[T Resource, S, F any] struct {
 	Admission *webhooks.Admission[T, S]
 
-	// Children lists every kind that Render may return. The engine watches
-	// each of them, and an optional API from the moment it appears.
-	Children []schema.GroupVersionKind
+	// Children lists every type that Render may return. The engine watches each of them,
+	// and starts to watch an optional API when it appears. A kind that impersonates leaves this empty.
+	Children []childtype.Type
 
-	// Gather does the kind's only reads. A *plan.Halt becomes a condition; any other error is also retried.
+	// Gather does the kind's only reads. A *plan.Halt becomes a condition. Any other error is also retried.
 	Gather func(ctx context.Context, obj T, settings S, world World) (F, error)
 
 	// Resolve, if set, completes the settings with what Gather has read. It is pure, and
@@ -43,18 +39,74 @@ type Kind[T Resource, S, F any] struct {
 	// Render is pure and deterministic. Any error but a *plan.Halt stalls the resource.
 	Render func(obj T, settings S, facts F) (plan.Plan, error)
 
-	// Summarize sets the kind's own status fields, such as its phase. obj holds the previous ones.
+	// Summarize sets the kind's own status fields, such as its phase. obj holds their previous values.
 	Summarize func(obj T, outcome Outcome[S, F])
+
+	// Policy says how the kind's children are treated.
+	Policy Policy
+
+	// Lifecycle, if set, reads from a spec whether it is suspended, and what its deletion does.
+	// It is also called for a resource that is invalid or being deleted.
+	Lifecycle func(obj T) Lifecycle
+
+	// Impersonate, if set, makes the engine act as an account that the resource names, and not as Usher.
+	// Children may then be of any type, and are read on each reconcile instead of being watched.
+	// It is also called for a resource that is invalid or being deleted.
+	Impersonate func(obj T) Impersonation
 
 	// Predecessor, if set, lets the engine take over children that another operator made.
 	Predecessor *Predecessor[T]
-
-	// Delegate, if set, makes the engine act as the resource's own account. Children are then
-	// read on each pass instead of watched. It is also called for invalid and deleted resources.
-	Delegate func(obj T) Delegation
 }
 
-// Outcome is how a pass ended.
+// Policy holds the choices in which kinds differ. The zero value suits a kind that designs its own
+// children. A kind that applies its users' manifests knows nothing of how they depend on each other.
+type Policy struct {
+	// BestEffort applies the remaining children after one has failed. Without it, a name conflict, a failed
+	// ConfigMap or Secret, and any failure in a stage that must be ready first hold back all that follows.
+	BestEffort bool
+	// SkipIgnoredStrangers leaves a stranger alone if it has the ignore annotation. Without it, that is a name conflict.
+	SkipIgnoredStrangers bool
+	// DisownProtected releases a child that is no longer rendered but must not be pruned, so that another
+	// resource can adopt it. Without it, the child keeps its owner and is deleted with it.
+	DisownProtected bool
+	// NonBlockingReferences leaves blockOwnerDeletion out of owner references. Setting
+	// that field takes a right on the owner, which an impersonated account need not have.
+	NonBlockingReferences bool
+	// ExactProgress rewrites the status each time that a child becomes ready. Without it, the message
+	// names the same children until the last of them is ready, which saves a write for each.
+	ExactProgress bool
+	// AdoptField is the path of the spec field that adopts strangers, if there is one. A name conflict suggests it.
+	AdoptField string
+}
+
+// Lifecycle is what one resource asks of the engine, whatever it renders.
+type Lifecycle struct {
+	// Suspend stops the engine from changing any child. Deleting the resource still works.
+	Suspend bool
+	// Orphan leaves the children in place when the resource is deleted.
+	Orphan bool
+}
+
+// Impersonation says as whom, and how often, a resource is reconciled.
+type Impersonation struct {
+	// ServiceAccount is an account in the resource's namespace. Without one, nothing is read or written.
+	ServiceAccount string
+	// Interval is the time between two checks for drift.
+	Interval time.Duration
+}
+
+// Predecessor describes the operator that served a kind before Usher. The engine takes
+// an object from it only if that object's controller reference has the resource's UID.
+type Predecessor[T Resource] struct {
+	// Managers are the field managers under which it wrote.
+	Managers []string
+	// Labels selects the children that it made for obj.
+	Labels func(obj T) labels.Set
+	// Keep, if set, reports whether one of its children must stay although Usher does not render it.
+	Keep func(obj T, kind schema.GroupKind, name string) bool
+}
+
+// Outcome is how a reconcile ended.
 type Outcome[S, F any] struct {
 	State State
 	// Settings is nil if the spec is invalid, and Facts is nil unless Gather succeeded.
@@ -79,59 +131,3 @@ const (
 	// Stalled means that a person has to act.
 	Stalled
 )
-
-// Predecessor describes the operator that served a kind before Usher. Only objects
-// whose controller reference has the resource's UID are ever taken from it.
-type Predecessor[T Resource] struct {
-	// Managers are the field managers under which it wrote.
-	Managers []string
-	// Labels selects the children that it made for obj.
-	Labels func(obj T) labels.Set
-	// Keep reports whether one of its children must stay although Usher does not render it.
-	Keep func(obj T, kind schema.GroupKind, name string) bool
-}
-
-// Delegation says as whom, and how often, a resource is reconciled.
-type Delegation struct {
-	// ServiceAccount is an account in the resource's namespace. Without one, nothing is read or written.
-	ServiceAccount string
-	// Interval is the time between drift checks.
-	Interval time.Duration
-	// Suspend stops every pass.
-	Suspend bool
-	// Orphan leaves the children in place when the resource is deleted.
-	Orphan bool
-}
-
-// World is all that Gather may read. In a cluster it answers from watches, or as the
-// delegated account; for the offline commands it answers from their input files.
-type World interface {
-	Platform() platform.Facts
-
-	// Offline is true when there is no cluster, so a missing object may well exist.
-	Offline() bool
-
-	// Get reads an object that Usher does not manage into a typed or unstructured value,
-	// and reconciles the resource again when it appears, changes or goes.
-	Get(ctx context.Context, kind schema.GroupVersionKind, key types.NamespacedName, into any) error
-
-	// List is Get for every object of a kind in a namespace, or in all if that is empty, sorted by
-	// namespace and name. It is empty for an optional API that is absent. Callers must not change the items.
-	List(ctx context.Context, kind schema.GroupVersionKind, namespace string) ([]*unstructured.Unstructured, error)
-
-	// Child returns what is known of one of the resource's own children, without a request.
-	Child(kind schema.GroupKind, key types.NamespacedName) (Child, bool)
-}
-
-// Child is the little of a live child that rendering may depend on.
-type Child struct {
-	// Selector is the immutable spec.selector.matchLabels of a Deployment or DaemonSet,
-	// or the selector that Usher or its predecessor gave a Service.
-	Selector map[string]string
-	// Host is the spec.host of a Route.
-	Host string
-	// Ready is true for a workload that has rolled out and for a Job that has finished.
-	Ready bool
-	// Inherited is true for a predecessor's child that Usher has not applied yet.
-	Inherited bool
-}

@@ -12,7 +12,7 @@ import (
 var (
 	childOperations = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "usher_child_operations_total",
-		Help: "What passes did with children: created, updated, repaired (drift), skipped (unchanged), pruned or failed.",
+		Help: "What reconciles did with children: created, updated, repaired (drift), skipped (unchanged), pruned or failed.",
 	}, []string{"kind", "operation"})
 
 	resourcesByState = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
@@ -20,10 +20,6 @@ var (
 		Help: "Resources by state: waiting, progressing, ready, failing or stalled. Only the leader counts.",
 	}, []string{"kind", "state"})
 )
-
-func (p *pass) count(op operation) {
-	childOperations.WithLabelValues(p.parents.kind.Kind, string(op)).Inc()
-}
 
 func (s State) String() string {
 	return [...]string{Waiting: "waiting", Progressing: "progressing", Ready: "ready", Failing: "failing", Stalled: "stalled"}[s]

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
-	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/childtype"
 )
 
 // observed is all that the engine keeps of a live object: under a kilobyte,
@@ -32,15 +32,17 @@ type observed struct {
 	replicas *int32
 }
 
-// traits are the parts of an observed object whose change calls for a pass.
+// traits are the parts of an observed object whose change calls for a reconcile.
 type traits struct {
 	owner         ownerID
 	controllerUID string
-	// hash and task are what Usher last applied. fields is a hash of the fields that it still owns,
-	// or empty if it owns none: whoever changes a field takes it out of Usher's managedFields entry.
-	hash, task, fields string
-	host               string
-	health             health
+	// hash and task are the annotations that Usher last applied.
+	hash, task string
+	// fields is a hash of the names of the fields that Usher owns, or empty if it owns none. Whoever
+	// changes one of those fields takes it over, so a different hash means that the child has drifted.
+	fields string
+	host   string
+	health health
 
 	deleting, ignored, protected bool
 }
@@ -81,8 +83,8 @@ func observe(kind schema.GroupVersionKind, obj metav1.Object) *observed {
 	return live
 }
 
-// managersOf is GetManagedFields with no field set but Usher's. Converting
-// them all costs more than everything else that is done with a watch event.
+// managersOf is like GetManagedFields, but leaves out the field sets of other managers.
+// Converting them all would cost more than everything else that is done with a watch event.
 func managersOf(obj metav1.Object) []metav1.ManagedFieldsEntry {
 	whole, ok := obj.(*unstructured.Unstructured)
 	if !ok {
@@ -119,11 +121,12 @@ func (o *observed) readManagers(entries []metav1.ManagedFieldsEntry) (owned stri
 }
 
 func (o *observed) readUntyped(obj *unstructured.Unstructured, owned string) {
+	if found, special := childtype.Inspect(o.ref.kind, obj); special {
+		o.health, o.host = health{ready: found.Ready}, found.Host
+		return
+	}
 	o.health = healthOf(o.ref.kind, obj)
-	switch o.ref.kind {
-	case platform.Route.GroupKind():
-		o.host, _, _ = unstructured.NestedString(obj.Object, "spec", "host")
-	case daemonSetKind, statefulSetKind:
+	if o.ref.kind == daemonSetKind || o.ref.kind == statefulSetKind {
 		selector, _, _ := unstructured.NestedStringMap(obj.Object, "spec", "selector", "matchLabels")
 		var replicas *int32
 		if count, found, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas"); found {
@@ -140,7 +143,7 @@ func (o *observed) readWorkload(selector map[string]string, replicas *int32, own
 	}
 }
 
-// isProtected reports whether an object holds data, or is marked, so that Usher must never delete it.
+// isProtected reports whether Usher must never prune an object, because it is a volume or an annotation says so.
 func isProtected(kind schema.GroupKind, annotations map[string]string) bool {
 	return kind == volumeKind || kind == volumeClaimKind || strings.EqualFold(annotations[commonv1.PruneAnnotation], "false")
 }

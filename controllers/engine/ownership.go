@@ -11,49 +11,57 @@ import (
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// disown removes Usher's marks and owner reference, so that the child stays and anyone may adopt it.
-func (p *pass) disown(ctx context.Context, live *observed) (bool, error) {
-	_, err := p.setOwnership(ctx, live.ref, nil, map[string]any{
-		"labels":      map[string]any{commonv1.OwnerKindLabel: nil},
-		"annotations": map[string]any{commonv1.OwnerAnnotation: nil, commonv1.HashAnnotation: nil},
-	})
-	err = client.IgnoreNotFound(err)
-	return err == nil, err
+// metadataPatch is the metadata of a JSON merge patch, in which a nil value removes its key.
+type metadataPatch struct {
+	ResourceVersion string                  `json:"resourceVersion"`
+	OwnerReferences []metav1.OwnerReference `json:"ownerReferences"`
+	Labels          map[string]*string      `json:"labels,omitempty"`
+	Annotations     map[string]*string      `json:"annotations,omitempty"`
 }
 
-// alignLifetime gives a child that is never updated the one thing that must still follow the spec: whether it is deleted.
-func (p *pass) alignLifetime(ctx context.Context, child *desired) error {
+// disown removes every trace of the owner from a child, so that it stays and anyone may adopt it.
+func (p pruner) disown(ctx context.Context, live *observed) error {
+	_, err := p.setOwnership(ctx, live.ref, nil, metadataPatch{
+		Labels:      map[string]*string{commonv1.OwnerKindLabel: nil},
+		Annotations: map[string]*string{commonv1.OwnerAnnotation: nil, commonv1.HashAnnotation: nil},
+	})
+	return client.IgnoreNotFound(err)
+}
+
+// alignLifetime is for a child that is created once and never updated. Whether
+// it is pruned, and whether it is deleted with its owner, must still follow the spec.
+func (a *applier) alignLifetime(ctx context.Context, child *desired) error {
 	reference := metav1.GetControllerOf(child.content)
-	if reference != nil && reference.UID != p.parent.GetUID() {
+	if reference != nil && reference.UID != a.owner.object.UID {
 		reference = nil
 	}
 	protect := isProtected(child.ref.kind, child.content.GetAnnotations()) && !child.live.protected
-	if !protect && (reference != nil) == (child.live.controllerUID == string(p.parent.GetUID())) {
+	if !protect && (reference != nil) == a.owner.controls(child.live) {
 		return nil
 	}
-	metadata := map[string]any{}
+	var metadata metadataPatch
 	if protect {
-		metadata["annotations"] = map[string]string{commonv1.PruneAnnotation: "false"}
+		metadata.Annotations = map[string]*string{commonv1.PruneAnnotation: new("false")}
 	}
-	live, err := p.setOwnership(ctx, child.ref, reference, metadata)
+	live, err := a.setOwnership(ctx, child.ref, reference, metadata)
 	if err == nil {
 		child.live = live
 	}
 	return err
 }
 
-// setOwnership merges metadata into a child, and replaces its reference to this resource with the given one, or with none.
-func (p *pass) setOwnership(ctx context.Context, child ref, reference *metav1.OwnerReference, metadata map[string]any) (*observed, error) {
-	whole, err := p.fetchWhole(ctx, child)
+// setOwnership merges metadata into a child. It replaces the child's reference to the owner with the given one, or removes it for nil.
+func (s *scope) setOwnership(ctx context.Context, child ref, reference *metav1.OwnerReference, metadata metadataPatch) (*observed, error) {
+	whole, err := s.requests.getWhole(ctx, child)
 	if err != nil {
 		return nil, err
 	}
-	references := slices.DeleteFunc(whole.GetOwnerReferences(), func(r metav1.OwnerReference) bool {
-		return r.Kind == p.parents.kind.Kind && r.Name == p.owner.Name
+	metadata.ResourceVersion = whole.GetResourceVersion()
+	metadata.OwnerReferences = slices.DeleteFunc(whole.GetOwnerReferences(), func(r metav1.OwnerReference) bool {
+		return r.Kind == s.owner.store.kind.Kind && r.Name == s.owner.id.Name
 	})
 	if reference != nil {
-		references = append(references, *reference)
+		metadata.OwnerReferences = append(metadata.OwnerReferences, *reference)
 	}
-	metadata["resourceVersion"], metadata["ownerReferences"] = whole.GetResourceVersion(), references
-	return p.patch(ctx, child, types.MergePatchType, map[string]any{"metadata": metadata}, asUsher)
+	return s.requests.patch(ctx, child, types.MergePatchType, map[string]metadataPatch{"metadata": metadata}, asUsher)
 }

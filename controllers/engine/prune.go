@@ -5,101 +5,116 @@ import (
 	"errors"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// prune deletes the children that are no longer rendered. It runs only after a complete apply.
-func (p *pass) prune(ctx context.Context) error {
-	if err := p.release(ctx, func(id objectID) bool { return !p.rendered[id] }, p.pruneChild); err != nil {
-		return err
-	}
-	return failed(commonv1.ReasonPruneFailed, p.setFinalizer(ctx, p.needsFinalizer()))
+// pruner is the step that deletes children, or releases them from their owner.
+type pruner struct{ *scope }
+
+func (s *scope) pruner() pruner {
+	return pruner{s}
 }
 
-// release calls act on each selected child that still exists, newest first, and takes it
-// out of the inventory if act says so. A child that act fails on stays listed.
-func (p *pass) release(ctx context.Context, selected func(objectID) bool, act func(context.Context, *observed) (bool, error)) error {
+// fate is what happens to a child that its owner no longer wants.
+type fate string
+
+const (
+	deleteChild fate = "delete it"
+	disownChild fate = "release it from its owner"
+	// forgetChild only takes it out of the inventory.
+	forgetChild fate = "forget it"
+	// deferChild keeps it in the inventory, so that a later reconcile can delete it.
+	deferChild fate = "decide later"
+)
+
+func (p Policy) fateOf(live *observed) fate {
+	switch {
+	case live.protected && p.DisownProtected:
+		return disownChild
+	case live.protected || live.deleting:
+		return forgetChild
+	case live.ignored:
+		return deferChild
+	}
+	return deleteChild
+}
+
+// prune deals with the children that are no longer rendered. It may run only after a complete apply.
+func (p pruner) prune(ctx context.Context, applied progress) error {
+	unrendered := func(id objectID) bool { return !applied.rendered[id] }
+	if err := p.release(ctx, unrendered, p.policy.fateOf); err != nil {
+		return err
+	}
+	leftOutOfReach := p.owner.inventory.any(func(entry inventoryEntry) bool {
+		return unrendered(entry.ref.objectID) && p.owner.outOfReach(entry.ref.objectID)
+	})
+	return failed(commonv1.ReasonPruneFailed, p.owner.setFinalizer(ctx, applied.needsFinalizer || p.lifecycle.Orphan || leftOutOfReach))
+}
+
+// release carries out the fate of each selected child, newest first, and takes
+// it out of the inventory. A child for which a request fails stays listed.
+func (p pruner) release(ctx context.Context, selected func(objectID) bool, fateOf func(*observed) fate) error {
 	p.listUnrecordedChildren()
 	var failures []error
-	for _, entry := range slices.Backward(p.inventory.list()) {
+	for _, entry := range slices.Backward(p.owner.inventory.list()) {
 		if !selected(entry.ref.objectID) {
 			continue
 		}
-		live, err := p.findRecorded(ctx, entry)
-		released := live == nil
-		if live != nil {
-			released, err = act(ctx, live)
-		}
-		if err != nil {
-			p.count(opFailed)
+		if err := p.releaseEntry(ctx, entry, fateOf); err != nil {
+			p.journal.count(opFailed)
 			failures = append(failures, childFailure(commonv1.ReasonPruneFailed, entry.ref, err))
-		} else if released {
-			p.inventory.remove(entry.ref.objectID)
 		}
 	}
 	return errors.Join(failures...)
 }
 
-// listUnrecordedChildren adds the children that a pass made before it was cut short of writing its status.
-func (p *pass) listUnrecordedChildren() {
-	if p.delegated() {
-		return
-	}
-	for _, live := range p.engine.children.ownedBy(p.owner) {
-		if p.madeByUs(live) && !live.deleting && !live.protected && !p.inventory.has(live.ref.objectID) {
-			p.inventory.set(live.ref, commonv1.InventoryEntry{UID: live.UID, Fields: live.fields})
-		}
-	}
-}
-
-// madeByUs does not trust marks alone, because other controllers copy them to objects of their own.
-func (p *pass) madeByUs(live *observed) bool {
-	return live.owner == p.owner && live.fields != ""
-}
-
-// findRecorded returns the object that an entry stands for, or nil if it is gone or is now someone else's.
-func (p *pass) findRecorded(ctx context.Context, entry inventoryEntry) (live *observed, err error) {
-	if p.facts.Lacks(entry.ref.gvk()) {
-		return nil, nil
-	}
-	if live = p.known(entry.ref.objectID); live == nil {
-		if live, err = p.fetchInAnyVersion(ctx, entry.ref); live == nil {
-			return nil, err
-		}
-	}
-	if p.madeByUs(live) || live.UID == entry.UID && p.owns(live) {
-		return live, nil
-	}
-	return nil, nil
-}
-
-func (p *pass) pruneChild(ctx context.Context, live *observed) (released bool, err error) {
-	switch {
-	case live.protected && p.delegated():
-		return p.disown(ctx, live)
-	case live.protected || live.deleting:
-		return true, nil
-	case live.ignored:
-		return false, nil
-	}
-	if err := p.delete(ctx, live); err != nil {
-		return false, err
-	}
-	p.changed(ctx, opPruned, live.ref.objectID)
-	return true, nil
-}
-
-func (p *pass) delete(ctx context.Context, live *observed) error {
-	resource, err := p.resource(live.ref)
+func (p pruner) releaseEntry(ctx context.Context, entry inventoryEntry, fateOf func(*observed) fate) error {
+	live, err := p.findRecorded(ctx, entry)
 	if err != nil {
 		return err
 	}
-	if err := resource.Delete(ctx, live.Name, live.UID); err != nil && !apierrors.IsNotFound(err) {
-		return err
+	decided := forgetChild
+	if live != nil {
+		decided = fateOf(live)
 	}
-	delete(p.surveyed, live.ref.objectID)
-	p.engine.children.deleted(live)
-	return nil
+	switch decided {
+	case deferChild:
+		return nil
+	case forgetChild:
+	case disownChild:
+		err = p.disown(ctx, live)
+	case deleteChild:
+		if err = p.delete(ctx, live); err == nil {
+			p.journal.record(ctx, opPruned, live.ref.objectID)
+		}
+	}
+	if err == nil {
+		p.owner.inventory.remove(entry.ref.objectID)
+	}
+	return err
+}
+
+// listUnrecordedChildren adds the children that an earlier reconcile made, if it was killed before it wrote the status.
+func (p pruner) listUnrecordedChildren() {
+	for _, live := range p.access.ownedChildren() {
+		if p.owner.applied(live) && !live.deleting && !live.protected && !p.owner.inventory.has(live.ref.objectID) {
+			p.owner.inventory.set(live.ref, commonv1.InventoryEntry{UID: live.UID, Fields: live.fields})
+		}
+	}
+}
+
+// findRecorded returns the object that an entry stands for, or nil if it is gone or is now someone else's.
+func (p pruner) findRecorded(ctx context.Context, entry inventoryEntry) (live *observed, err error) {
+	if p.platform.Lacks(entry.ref.gvk()) {
+		return nil, nil
+	}
+	if live = p.known(entry.ref.objectID); live == nil {
+		if live, err = p.requests.getInAnyVersion(ctx, entry.ref); live == nil {
+			return nil, err
+		}
+	}
+	if p.owner.applied(live) || live.UID == entry.UID && p.owner.owns(live) {
+		return live, nil
+	}
+	return nil, nil
 }

@@ -25,14 +25,14 @@ func (k *Kind[T, S, F]) setup(e *engine) error {
 		name:    strings.ToLower(k.GVK().Kind),
 		states:  newStateGauge(k.GVK().Kind),
 		recheck: workqueue.NewTypedItemExponentialFailureRateLimiter[types.NamespacedName](firstRetry, slowestRetry),
-		parents: &parents{
+		owners: &ownerStore{
 			kind:    k.GVK(),
 			client:  e.Client,
 			watches: byNamespace{},
 			written: map[types.NamespacedName]*stored{},
 		},
 	}
-	if k.Delegate == nil {
+	if k.Impersonate == nil {
 		e.watchedOwners = append(e.watchedOwners, r.name)
 	}
 	return builder.ControllerManagedBy(e.manager).
@@ -46,7 +46,7 @@ func (k *Kind[T, S, F]) setup(e *engine) error {
 		Complete(r)
 }
 
-// logger names the resource of a pass on each of its lines.
+// logger names the resource on each line that its reconcile logs.
 func (r *reconciler[T, S, F]) logger(req *reconcile.Request) logr.Logger {
 	kind := r.GVK()
 	logger := r.engine.manager.GetLogger().WithValues("controller", r.name, "controllerGroup", kind.Group, "controllerKind", kind.Kind)
@@ -56,7 +56,7 @@ func (r *reconciler[T, S, F]) logger(req *reconcile.Request) logr.Logger {
 	return logger.WithValues(kind.Kind, klog.KRef(req.Namespace, req.Name), "namespace", req.Namespace, "name", req.Name)
 }
 
-// start runs when this process becomes the leader. The passes begin once it has returned.
+// start runs when this process becomes the leader. Reconciles begin once it has returned.
 func (r *reconciler[T, S, F]) start(ctx context.Context, requests queue) error {
 	e := r.engine
 	e.queues.Store(r.name, requests)
@@ -65,20 +65,20 @@ func (r *reconciler[T, S, F]) start(ctx context.Context, requests queue) error {
 	if len(namespaces) == 0 {
 		namespaces = []string{metav1.NamespaceAll}
 	}
-	if err := r.parents.watch(e.lifetime, namespaces, wake); err != nil {
+	if err := r.owners.watch(e.lifetime, namespaces, wake); err != nil {
 		return err
 	}
 	e.Platform.Subscribe(func(platform.Facts) {
-		for _, key := range r.parents.names() {
+		for _, key := range r.owners.names() {
 			wake(key)
 		}
 	})
-	// A named namespace gets the watches of its children with its first pass, since it may never need them.
-	if r.Delegate != nil || len(e.Namespaces) > 0 {
+	// Under --watch-namespaces, the children in a namespace are watched from its first reconcile, since it may never have one.
+	if r.Impersonate != nil || len(e.Namespaces) > 0 {
 		return nil
 	}
-	// A failure here must not stop the webhooks. Each pass checks again and reports it.
-	if err := e.watchChildren(ctx, r.Children, metav1.NamespaceAll, e.Platform.Facts()); err != nil {
+	// A failure here must not stop the webhooks. Each reconcile checks again and reports it.
+	if err := e.watchChildren(ctx, r.ChildKinds(), metav1.NamespaceAll, e.Platform.Facts()); err != nil {
 		log.FromContext(ctx).Error(err, "Children are not watched yet")
 	}
 	return nil

@@ -9,61 +9,96 @@ import (
 	"github.com/usher-operator/usher/controllers/engine/plan"
 )
 
-// apply works through the stages and stops at a gate that is not ready. It never waits.
-func (p *pass) apply(ctx context.Context, rendered plan.Plan) error {
-	p.rendered, p.unready = map[objectID]bool{}, nil
-	p.revision, p.incomplete = rendered.Revision, rendered.Incomplete
+// applier is the step that creates and updates children.
+type applier struct {
+	*scope
+	progress
+}
 
+// progress is what applying a plan did and found.
+type progress struct {
+	// rendered holds the children of the stages that were reached.
+	rendered map[objectID]bool
+	unready  []unreadyChild
+	// needsFinalizer is true if only the finalizer can delete some rendered child.
+	needsFinalizer bool
+	// complete is true once every child is up to date, and mayPrune if the plan also allows pruning.
+	complete, mayPrune bool
+	// renderAgain is true if this reconcile made something that rendering was waiting for.
+	renderAgain bool
+	// incomplete and revision are copied from the plan.
+	incomplete, revision string
+}
+
+type unreadyChild struct {
+	id            objectID
+	failure, hint string
+}
+
+// apply works through the stages in order. It never waits: it returns early
+// if a stage that must be ready is not, and a later reconcile gets further.
+func apply(ctx context.Context, s *scope, rendered rendering) (progress, error) {
+	a := &applier{s, progress{rendered: map[objectID]bool{}, incomplete: rendered.incomplete, revision: rendered.revision}}
 	var problems []error
-	for _, stage := range rendered.Stages {
-		unreadyBefore := len(p.unready)
-		failures, stop := p.applyStage(ctx, stage)
+	for _, stage := range rendered.stages {
+		unreadyBefore := len(a.unready)
+		failures, stop := a.applyStage(ctx, stage)
 		problems = append(problems, failures...)
-		// A bundle goes on past a failed gate object, since most of what follows does not need it.
-		gateFailed := len(failures) > 0 && !p.delegated()
-		if stop || stage.AwaitReady && (gateFailed || len(p.unready) > unreadyBefore) {
-			return errors.Join(problems...)
+		if stop || a.policy.holdsBackLaterStages(stage, len(failures) > 0, len(a.unready) > unreadyBefore) {
+			return a.progress, errors.Join(problems...)
 		}
 	}
-	p.complete = len(problems) == 0 && rendered.Incomplete == ""
-	if p.complete {
-		p.unready = slices.DeleteFunc(p.unready, p.readySince)
+	if a.complete = len(problems) == 0 && rendered.incomplete == ""; a.complete {
+		a.mayPrune = !rendered.noPrune
+		a.unready = slices.DeleteFunc(a.unready, a.becameReady)
 	}
-	p.again = p.again || rendered.Incomplete != "" && len(p.changes) > 0
-	return errors.Join(problems...)
+	a.renderAgain = rendered.incomplete != "" && len(a.journal.changes) > 0
+	return a.progress, errors.Join(problems...)
 }
 
-// readySince reports whether a child became ready while the rest was applied, so that the status is not stale when written.
-func (p *pass) readySince(child unreadyChild) bool {
-	live := p.known(child.id)
-	// Other kinds take a pass of their own: a finished Job must be recorded, and a Route's host rendered.
-	return child.id.kind == deploymentKind && live != nil && live.owner == p.owner && live.health.ready && !live.deleting
+// holdsBackLaterStages decides whether applying ends after a stage. Under BestEffort a child that was
+// refused does not end it, because it may never be ready and most of the later children do not need it.
+func (p Policy) holdsBackLaterStages(s stage, failed, unready bool) bool {
+	return s.awaitReady && (unready || failed && !p.BestEffort)
 }
 
-// applyStage returns the failures of single objects, and whether the pass must stop.
-func (p *pass) applyStage(ctx context.Context, stage plan.Stage) (failures []error, stop bool) {
+// stopsAt decides whether one child's failure ends applying at once. After a name conflict, the pods that
+// follow would use the stranger. After a failed ConfigMap or Secret, they would restart with the old content,
+// and would not restart again when the new content is written.
+func (p Policy) stopsAt(child objectID, err error) bool {
+	return !p.BestEffort && (isNameConflict(err) || child.kind == configMapKind || child.kind == secretKind)
+}
+
+// becameReady reports whether a Deployment rolled out while the other children were applied, which saves a status
+// write. Other types get a reconcile of their own: a finished Job must be recorded, and an assigned host rendered.
+func (a *applier) becameReady(child unreadyChild) bool {
+	live := a.known(child.id)
+	return child.id.kind == deploymentKind && live != nil && live.owner == a.owner.id && live.health.ready && !live.deleting
+}
+
+// applyStage returns the failures of single children, and whether applying must stop.
+func (a *applier) applyStage(ctx context.Context, s stage) (failures []error, stop bool) {
 	var children []*desired
-	for _, object := range stage.Objects {
-		child, err := p.locate(ctx, object)
-		if err != nil {
+	for _, child := range s.children {
+		if err := a.locate(ctx, child); err != nil {
 			failures = append(failures, childFailure(commonv1.ReasonApplyFailed, child.ref, err))
-			if p.stopsPass(child, err) {
+			if a.policy.stopsAt(child.ref.objectID, err) {
 				return failures, true
 			}
 			continue
 		}
 		children = append(children, child)
 	}
-	if err := p.recordIntent(ctx, children); err != nil {
+	if err := a.recordIntent(ctx, children); err != nil {
 		return append(failures, failed(commonv1.ReasonApplyFailed, err)), true
 	}
 	for _, child := range children {
-		if err := p.applyChild(ctx, child); errors.Is(err, errPredecessor) {
+		if err := a.applyChild(ctx, child); errors.Is(err, errPredecessor) {
 			return []error{err}, true
 		} else if err != nil {
-			p.count(opFailed)
+			a.journal.count(opFailed)
 			failures = append(failures, childFailure(commonv1.ReasonApplyFailed, child.ref, err))
-			if p.stopsPass(child, err) {
+			if a.policy.stopsAt(child.ref.objectID, err) {
 				return failures, true
 			}
 		}
@@ -71,55 +106,54 @@ func (p *pass) applyStage(ctx context.Context, stage plan.Stage) (failures []err
 	return failures, false
 }
 
-// stopsPass keeps the pods of a watched kind from starting on a stranger's object, or
-// from rolling onto a config that was not written, after which they would not roll again.
-func (p *pass) stopsPass(child *desired, err error) bool {
-	return !p.delegated() && (isNameConflict(err) || child.ref.kind == configMapKind || child.ref.kind == secretKind)
-}
-
-// locate prepares one child and finds its live state. A clash with another resource's
-// child shows here, before anything of the stage is written.
-func (p *pass) locate(ctx context.Context, object plan.Object) (*desired, error) {
-	child, err := p.desire(object)
+// locate completes one child and finds its live state. A clash with another
+// resource's child shows here, before anything of the stage is written.
+func (a *applier) locate(ctx context.Context, child *desired) error {
+	if kind := child.ref.gvk(); a.platform.Lacks(kind) {
+		return plan.Wait(commonv1.ReasonAPINotFound, "the cluster does not serve %s: install that API, or remove what asks for %s", kind.GroupKind(), child.ref)
+	}
+	namespaced, err := a.requests.client.Namespaced(child.ref.gvk())
 	if err != nil {
-		return child, err
+		return err
 	}
-	if p.rendered[child.ref.objectID] {
-		return child, plan.Stall(commonv1.ReasonRenderFailed, "%s is rendered twice: give one of the two another name", child.ref)
+	if err := a.finish(child, namespaced); err != nil {
+		return err
 	}
-	p.rendered[child.ref.objectID] = true
+	if a.rendered[child.ref.objectID] {
+		return plan.Stall(commonv1.ReasonRenderFailed, "%s is rendered twice: give one of the two another name", child.ref)
+	}
+	a.rendered[child.ref.objectID] = true
 
-	child.live = p.known(child.ref.objectID)
-	if p.delegated() {
-		if child.live, err = p.fetch(ctx, child.ref); err != nil {
-			return child, err
-		}
+	if a.access.seesAllChildren() {
+		child.live = a.known(child.ref.objectID)
+	} else if child.live, err = a.requests.get(ctx, child.ref); err != nil {
+		return err
 	}
-	return child, p.checkName(ctx, child)
+	return a.checkName(ctx, child)
 }
 
-// recordIntent makes sure, before any write, that no crash can orphan one of the children.
-// Watched children need nothing stored: their marks are enough to find them.
-func (p *pass) recordIntent(ctx context.Context, children []*desired) error {
-	children = slices.DeleteFunc(slices.Clone(children), p.leavesAlone)
+// recordIntent comes before the writes of a stage, and makes sure that a crash cannot leave one of its children behind.
+// Watched children need no entry in the inventory for that, because the watch finds them by their ownership label.
+func (a *applier) recordIntent(ctx context.Context, children []*desired) error {
+	children = slices.DeleteFunc(slices.Clone(children), a.leavesAlone)
 	if slices.ContainsFunc(children, func(child *desired) bool { return child.needsFinalizer }) {
-		p.needsFinalizerForRendered = true
-		if err := p.setFinalizer(ctx, true); err != nil {
+		a.needsFinalizer = true
+		if err := a.owner.setFinalizer(ctx, true); err != nil {
 			return err
 		}
 	}
-	if !p.delegated() {
+	if a.access.seesAllChildren() {
 		return nil
 	}
 	added := false
 	for _, child := range children {
-		if !p.inventory.has(child.ref.objectID) {
-			p.inventory.set(child.ref, commonv1.InventoryEntry{})
+		if !a.owner.inventory.has(child.ref.objectID) {
+			a.owner.inventory.set(child.ref, commonv1.InventoryEntry{})
 			added = true
 		}
 	}
 	if !added {
 		return nil
 	}
-	return p.checkpoint(ctx)
+	return a.owner.saveInventory(ctx)
 }

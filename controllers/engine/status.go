@@ -17,38 +17,40 @@ import (
 
 const maxConditionMessage = 4096
 
-// report writes the status, if it changed, and an Event for what is news.
-func (r *reconciler[T, S, F]) report(ctx context.Context, p *pass, obj T, v verdict, outcome Outcome[S, F]) error {
-	status := obj.CommonStatus()
+// report writes the status if it changed, and an Event for whatever is news.
+func (run *reconciliation[T, S, F]) report(ctx context.Context, v verdict) error {
+	status := run.obj.CommonStatus()
 	var before metav1.Condition
 	if ready := meta.FindStatusCondition(status.Conditions, commonv1.ConditionReady); ready != nil {
 		before = *ready
 	}
 	v.message = clip(v.message, maxConditionMessage)
-	if p.stillDescribes(before, v) {
+	if !run.policy.ExactProgress && !run.owner.specChanged && stillDescribes(before, v, run.progress.unready) {
 		v.message = before.Message
 	}
 
-	status.ObservedGeneration = p.generation
-	if p.complete {
-		status.LastHandledReconcile = obj.GetAnnotations()[commonv1.ReconcileAnnotation]
+	status.ObservedGeneration = run.owner.generation
+	if run.progress.complete {
+		status.LastHandledReconcile = run.obj.GetAnnotations()[commonv1.ReconcileAnnotation]
 	}
 	setConditions(status, v)
-	r.states.set(p.owner.NamespacedName, v.state)
-
-	if err := r.writeStatus(ctx, p, obj, v.state, outcome); err != nil {
+	run.states.set(run.owner.id.NamespacedName, v.state)
+	if err := run.writeStatus(ctx, v.state); err != nil {
 		return err
 	}
-	p.announce(ctx, before, v)
+
+	// A later stage of the same spec is still part of installing it.
+	installing := !run.owner.specChanged || !run.owner.hadChildren && !run.takeover.started()
+	for _, event := range run.journal.news(before, v, installing) {
+		run.journal.emit(ctx, event)
+	}
 	return nil
 }
 
-// stillDescribes keeps the list of unready children as it is while they become ready one by one,
-// which saves a status write for each. A delegated resource is polled, so it can afford to be exact.
-func (p *pass) stillDescribes(before metav1.Condition, v verdict) bool {
-	return !p.delegated() && !p.specChanged && len(p.unready) > 0 &&
-		v.state == Progressing && before.Reason == v.reason &&
-		!slices.ContainsFunc(p.unready, func(child unreadyChild) bool { return !strings.Contains(before.Message, child.id.String()) })
+// stillDescribes reports whether the previous message already names every child that is not ready.
+func stillDescribes(before metav1.Condition, v verdict, unready []unreadyChild) bool {
+	return len(unready) > 0 && v.state == Progressing && before.Reason == v.reason &&
+		!slices.ContainsFunc(unready, func(child unreadyChild) bool { return !strings.Contains(before.Message, child.id.String()) })
 }
 
 // setConditions follows kstatus: Reconciling and Stalled are present only while true.
@@ -77,19 +79,21 @@ func setConditions(status *commonv1.Status, v verdict) {
 	}
 }
 
-func (r *reconciler[T, S, F]) writeStatus(ctx context.Context, p *pass, obj T, state State, outcome Outcome[S, F]) error {
-	obj.CommonStatus().Inventory = p.inventory.stored()
-	outcome.State = state
-	r.Summarize(obj, outcome)
+// writeStatus makes no request if the stored status is already the same.
+func (run *reconciliation[T, S, F]) writeStatus(ctx context.Context, state State) error {
+	owner := run.owner
+	run.obj.CommonStatus().Inventory = owner.inventory.stored()
+	run.outcome.State = state
+	run.Summarize(run.obj, run.outcome)
 
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(run.obj)
 	if err != nil {
 		return fmt.Errorf("encoding the status: %w", err)
 	}
 	var before any
-	if json.Unmarshal(p.parent.Status, &before) == nil && equality.Semantic.DeepEqual(content["status"], before) {
+	if json.Unmarshal(owner.object.Status, &before) == nil && equality.Semantic.DeepEqual(content["status"], before) {
 		return nil
 	}
-	p.parent, err = p.parents.setStatus(ctx, p.parent, content["status"])
+	owner.object, err = owner.store.setStatus(ctx, owner.object, content["status"])
 	return err
 }

@@ -16,114 +16,112 @@ import (
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// takeoverManager holds a predecessor's pod template for a moment.
+// takeoverManager owns a predecessor's pod template for a moment. See inherit.
 const takeoverManager = client.FieldOwner("usher-takeover")
 
-// errPredecessor restarts a pass that has met a predecessor's child. A takeover is found
-// that way, and not by looking first, so that a new resource costs no read.
+// errPredecessor stops the applier when it meets a predecessor's child, and the others have not been listed yet.
 var errPredecessor = errors.New("a predecessor's children exist")
 
-// predecessor is a Predecessor bound to one resource.
-type predecessor struct {
+// takeover knows which of one resource's children were made by the kind's predecessor.
+type takeover struct {
+	owner *owner
+	// managers is empty, and the functions are nil, for a kind that has no predecessor.
 	managers []string
 	labels   func() labels.Set
 	keep     func(objectID) bool
+	// listed holds the predecessor's children that are not dealt with yet. It is nil until listChildren has run.
+	listed map[objectID]*observed
 }
 
-func (r *reconciler[T, S, F]) predecessorOf(obj T) *predecessor {
-	if r.Predecessor == nil {
-		return nil
+func newTakeover[T Resource](predecessor *Predecessor[T], obj T, owner *owner) *takeover {
+	if predecessor == nil {
+		return &takeover{owner: owner}
 	}
-	return &predecessor{
-		managers: r.Predecessor.Managers,
-		labels:   func() labels.Set { return r.Predecessor.Labels(obj) },
-		keep:     func(id objectID) bool { return r.Predecessor.Keep != nil && r.Predecessor.Keep(obj, id.kind, id.Name) },
+	return &takeover{
+		owner:    owner,
+		managers: predecessor.Managers,
+		labels:   func() labels.Set { return predecessor.Labels(obj) },
+		keep:     func(id objectID) bool { return predecessor.Keep != nil && predecessor.Keep(obj, id.kind, id.Name) },
 	}
 }
 
-func (pre *predecessor) wrote(entry metav1.ManagedFieldsEntry) bool {
-	return slices.Contains(pre.managers, entry.Manager) || entry.Manager == untrackedManager
+func (t *takeover) possible() bool {
+	return t.labels != nil
 }
 
-// inherited reports whether the predecessor made live, or has had it back since Usher last applied it.
-func (p *pass) inherited(live *observed) bool {
-	if p.predecessor == nil || live.controllerUID != string(p.parent.GetUID()) {
+func (t *takeover) started() bool {
+	return t.listed != nil
+}
+
+// unfinished reports whether an earlier reconcile listed the predecessor's children, and has not applied or pruned them all.
+func (t *takeover) unfinished() bool {
+	return t.possible() && t.owner.inventory.any(func(entry inventoryEntry) bool { return entry.Fields == "" })
+}
+
+func (t *takeover) finishedWith(child objectID) {
+	delete(t.listed, child)
+}
+
+// inherited reports whether the predecessor made live, or has written to it since Usher last applied it.
+func (t *takeover) inherited(live *observed) bool {
+	if !t.possible() || !t.owner.controls(live) {
 		return false
 	}
-	return live.hash == "" && p.inventory.get(live.ref.objectID).Fields == "" || live.updatedBy(p.predecessor.managers)
+	neverApplied := live.hash == "" && t.owner.inventory.get(live.ref.objectID).Fields == ""
+	return neverApplied || live.updatedBy(t.managers)
 }
 
-// takeoverUnderway reports whether an earlier pass listed inherited children and did not finish with them.
-func (p *pass) takeoverUnderway() bool {
-	return p.predecessor != nil && p.surveyed == nil &&
-		p.inventory.any(func(entry inventoryEntry) bool { return entry.Fields == "" })
+func (t *takeover) wrote(entry metav1.ManagedFieldsEntry) bool {
+	return slices.Contains(t.managers, entry.Manager) || entry.Manager == untrackedManager
 }
 
-// survey finds the predecessor's children and stores them in the inventory before any is
-// changed. Those that Usher does not render are then pruned, whenever the process is killed.
-func (p *pass) survey(ctx context.Context) error {
-	surveyed := map[objectID]*observed{}
+// listChildren finds the predecessor's children, and stores them in the inventory before any is changed.
+// Those that Usher does not render are then pruned, even if the process is killed halfway.
+func (t *takeover) listChildren(ctx context.Context, s *scope, kinds []schema.GroupVersionKind) error {
+	listed := map[objectID]*observed{}
 	added := false
-	for _, kind := range p.childKinds {
-		children, err := p.listInherited(ctx, kind)
+	for _, kind := range slices.DeleteFunc(slices.Clone(kinds), s.platform.Lacks) {
+		children, err := s.requests.list(ctx, kind, t.owner.id.Namespace, t.labels())
 		if err != nil {
 			return failed(commonv1.ReasonGatherFailed, fmt.Errorf("listing the %ss of the previous operator: %w", kind.Kind, err))
 		}
 		for _, live := range children {
+			if !t.inherited(live) {
+				continue
+			}
 			id := live.ref.objectID
-			surveyed[id] = live
-			if !p.inventory.has(id) && !p.predecessor.keep(id) {
-				p.inventory.set(live.ref, commonv1.InventoryEntry{UID: live.UID})
+			listed[id] = live
+			if !t.owner.inventory.has(id) && !t.keep(id) {
+				t.owner.inventory.set(live.ref, commonv1.InventoryEntry{UID: live.UID})
 				added = true
 			}
 		}
 	}
 	if added {
-		if err := p.checkpoint(ctx); err != nil {
+		if err := t.owner.saveInventory(ctx); err != nil {
 			return failed(commonv1.ReasonApplyFailed, err)
 		}
 	}
-	p.surveyed, p.first = surveyed, false
+	t.listed = listed
 	return nil
 }
 
-func (p *pass) listInherited(ctx context.Context, kind schema.GroupVersionKind) ([]*observed, error) {
-	if p.facts.Lacks(kind) {
-		return nil, nil
-	}
-	resource, err := childResource(p.client, kind, p.owner.Namespace)
-	if err != nil {
-		return nil, err
-	}
-	items, err := resource.List(ctx, metav1.ListOptions{LabelSelector: p.predecessor.labels().String()})
-	if err != nil {
-		return nil, err
-	}
-	var children []*observed
-	for _, item := range items {
-		if live := observe(kind, item); p.inherited(live) {
-			children = append(children, live)
-		}
-	}
-	return children, nil
-}
-
-// inherit takes over the predecessor's fields, and a workload's whole pod template.
-func (p *pass) inherit(ctx context.Context, child *desired) error {
+// inherit makes Usher the owner of the predecessor's fields, and of a workload's whole pod template.
+func (a *applier) inherit(ctx context.Context, child *desired) error {
 	if child.ref.kind != deploymentKind && child.ref.kind != daemonSetKind {
-		return p.absorb(ctx, child, p.predecessor.wrote)
+		return a.absorb(ctx, child, a.takeover.wrote)
 	}
-	live, err := p.fetchWhole(ctx, child.ref)
+	live, err := a.requests.getWhole(ctx, child.ref)
 	if err != nil {
 		return err
 	}
-	// What a webhook injected, such as a sidecar, belongs to nobody and so cannot be
-	// removed. Applying the template as it stands changes nothing but gives it an owner.
+	// What a webhook injected, such as a sidecar, has no field manager, so no apply can remove it.
+	// Applying the template as it stands changes nothing, but gives every field a manager to absorb.
 	template, _, _ := unstructured.NestedFieldNoCopy(live.Object, "spec", "template")
-	if _, err := p.send(ctx, child.ref, child.withSpecField("template", template), takeoverManager, client.ForceOwnership); err != nil {
+	if _, err := a.requests.apply(ctx, child.ref, child.withSpecField("template", template), takeoverManager, client.ForceOwnership); err != nil {
 		return err
 	}
-	return p.absorb(ctx, child, func(entry metav1.ManagedFieldsEntry) bool {
-		return p.predecessor.wrote(entry) || entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:template"`)
+	return a.absorb(ctx, child, func(entry metav1.ManagedFieldsEntry) bool {
+		return a.takeover.wrote(entry) || entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:template"`)
 	})
 }

@@ -10,18 +10,26 @@ import (
 	"github.com/usher-operator/usher/controllers/engine/plan"
 )
 
-// verdict is how a pass ended, in the terms of the conditions.
+// verdict is how a reconcile ended, in the terms of the conditions.
 type verdict struct {
 	state           State
 	reason, message string
 	// retry is the error to try again for, if any.
 	retry error
+	// renderAgain asks for another reconcile at once.
+	renderAgain bool
 }
 
-func (p *pass) judge(err error) verdict {
+func judge(applied progress, err error) verdict {
+	v := judgeChildren(applied)
 	if err != nil {
-		return judgeErrors(flatten(err))
+		v = judgeErrors(flatten(err))
 	}
+	v.renderAgain = applied.renderAgain
+	return v
+}
+
+func judgeChildren(p progress) verdict {
 	var waiting, failures, hints []string
 	for _, child := range p.unready {
 		if child.failure != "" {

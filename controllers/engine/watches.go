@@ -14,8 +14,8 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// byNamespace has the watches of one kind: one for all namespaces, or one for each. A pass waits
-// only for its own, so a namespace that is gone, and Usher's rights with it, stops no other.
+// byNamespace has the watches of one kind: one for all namespaces, or one for each. A reconcile waits only
+// for the watch of its own namespace. When a namespace is deleted, and Usher's rights in it too, the others keep working.
 type byNamespace map[string]*kube.Watch
 
 func (w byNamespace) covering(namespace string) *kube.Watch {
@@ -84,17 +84,4 @@ func (e *engine) stopLackingWatches(facts platform.Facts) {
 		delete(e.watches, kind)
 		e.children.dropKind(kind.GroupKind())
 	}
-}
-
-// childResource reads as much of a kind as observe needs. Watches and writes must both use
-// it: JSON and protobuf order managed fields differently, and their hashes would disagree.
-func childResource(client *kube.Client, kind schema.GroupVersionKind, namespace string) (kube.Resource, error) {
-	resource, err := client.Resource(kind, namespace)
-	switch kind := kind.GroupKind(); {
-	case readyOnceStored[kind]:
-		resource = resource.MetadataOnly()
-	case kind == deploymentKind, kind == serviceKind:
-		resource = resource.Typed()
-	}
-	return resource, err
 }

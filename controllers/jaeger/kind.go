@@ -20,12 +20,6 @@
 package jaeger
 
 import (
-	appsv1 "k8s.io/api/apps/v1"
-	autoscalingv2 "k8s.io/api/autoscaling/v2"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -34,6 +28,7 @@ import (
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/controllers/jaeger/legacy"
 	"github.com/usher-operator/usher/controllers/jaeger/render"
+	"github.com/usher-operator/usher/internal/childtype"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/webhooks"
@@ -53,8 +48,8 @@ spec:
 `
 
 var (
-	secretKind    = corev1.SchemeGroupVersion.WithKind("Secret")
-	configMapKind = corev1.SchemeGroupVersion.WithKind("ConfigMap")
+	secretKind    = childtype.Secret.GVK()
+	configMapKind = childtype.ConfigMap.GVK()
 )
 
 // Kind describes the kind to the command line.
@@ -79,31 +74,24 @@ func Kind() controllers.Kind {
 	}
 }
 
-func children() []schema.GroupVersionKind {
-	return []schema.GroupVersionKind{
-		corev1.SchemeGroupVersion.WithKind("ServiceAccount"),
-		configMapKind,
-		secretKind,
-		corev1.SchemeGroupVersion.WithKind("Service"),
-		appsv1.SchemeGroupVersion.WithKind("Deployment"),
-		appsv1.SchemeGroupVersion.WithKind("DaemonSet"),
-		autoscalingv2.SchemeGroupVersion.WithKind("HorizontalPodAutoscaler"),
-		batchv1.SchemeGroupVersion.WithKind("Job"),
-		batchv1.SchemeGroupVersion.WithKind("CronJob"),
-		networkingv1.SchemeGroupVersion.WithKind("Ingress"),
-		rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"),
-		platform.HTTPRoute, platform.ServiceMonitor, platform.Route, platform.ConsoleLink, platform.Elasticsearch,
+func children() []childtype.Type {
+	return []childtype.Type{
+		childtype.ServiceAccount, childtype.ConfigMap, childtype.Secret, childtype.Service,
+		childtype.Deployment, childtype.DaemonSet, childtype.HorizontalPodAutoscaler, childtype.Job, childtype.CronJob,
+		childtype.Ingress, childtype.ClusterRoleBinding,
+		childtype.HTTPRoute, childtype.ServiceMonitor, childtype.Route, childtype.ConsoleLink, childtype.Elasticsearch,
 	}
 }
 
 func predecessor() *engine.Predecessor[*jaegerv1.Jaeger] {
 	return &engine.Predecessor[*jaegerv1.Jaeger]{
 		Managers: []string{"jaeger-operator", "before-first-apply"},
-		// Not managed-by, which its Elasticsearch lacks.
+		// jaeger-operator puts the instance label on every child. Its managed-by label would miss the Elasticsearch resource.
 		Labels: func(obj *jaegerv1.Jaeger) labels.Set {
 			return labels.Set{settings.InstanceLabel: settings.LabelValue(obj.Name)}
 		},
-		// Its only Secrets were the certificates of provisioned storage. Kafka is never looked for, so it stays too.
+		// Storage that jaeger-operator provisioned must stay. So must its Secrets, which are that storage's certificates.
+		// A provisioned Kafka stays as well, because Kafka is not among the types in children.
 		Keep: func(_ *jaegerv1.Jaeger, kind schema.GroupKind, _ string) bool {
 			return kind == secretKind.GroupKind() || kind == platform.Elasticsearch.GroupKind()
 		},

@@ -18,8 +18,8 @@ import (
 type Client struct {
 	config *rest.Config
 	api    client.WithWatch
-	// delegatesMapper is the mapper of the next client that As makes.
-	delegatesMapper atomic.Pointer[rememberingMapper]
+	// impersonatorsMapper is the mapper that As gives to the clients that it makes. Rediscover replaces it.
+	impersonatorsMapper atomic.Pointer[rememberingMapper]
 }
 
 // NewClient returns a client that acts as config says. The scheme decides what Resource.Typed yields.
@@ -33,7 +33,7 @@ func newClient(config *rest.Config, scheme *runtime.Scheme, mapper *rememberingM
 		return nil, fmt.Errorf("making a client: %w", err)
 	}
 	c := &Client{config: config, api: api}
-	c.delegatesMapper.Store(mapper)
+	c.impersonatorsMapper.Store(mapper)
 	return c, nil
 }
 
@@ -41,7 +41,7 @@ func newClient(config *rest.Config, scheme *runtime.Scheme, mapper *rememberingM
 func (c *Client) As(namespace, account string) (*Client, error) {
 	config := rest.CopyConfig(c.config)
 	config.Impersonate = rest.ImpersonationConfig{UserName: "system:serviceaccount:" + namespace + ":" + account}
-	return newClient(config, c.api.Scheme(), c.delegatesMapper.Load())
+	return newClient(config, c.api.Scheme(), c.impersonatorsMapper.Load())
 }
 
 // Namespaced reports whether objects of a kind live in a namespace.

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 )
 
-// rememberingMapper keeps the mappings that it has found, where the manager's mapper searches every API version on each request.
+// rememberingMapper keeps the mappings that it has found. The manager's own mapper searches every API version on each request.
 type rememberingMapper struct {
 	meta.RESTMapper
 	found sync.Map // GroupVersionKind to *meta.RESTMapping
@@ -32,7 +32,7 @@ func (m *rememberingMapper) RESTMapping(kind schema.GroupKind, versions ...strin
 	return mapping, err
 }
 
-// Rediscover has the clients that As makes from now on look each kind up anew.
+// Rediscover forgets what was known of the API. Clients that As makes afterwards look each kind up again.
 func (c *Client) Rediscover() error {
 	httpClient, err := rest.HTTPClientFor(c.config)
 	if err != nil {
@@ -40,7 +40,7 @@ func (c *Client) Rediscover() error {
 	}
 	fresh, err := apiutil.NewDynamicRESTMapper(c.config, httpClient)
 	if err == nil {
-		c.delegatesMapper.Store(&rememberingMapper{RESTMapper: fresh})
+		c.impersonatorsMapper.Store(&rememberingMapper{RESTMapper: fresh})
 	}
 	return err
 }

@@ -89,7 +89,7 @@ func patchOptions(options []client.PatchOption) *client.PatchOptions {
 	return (&client.PatchOptions{FieldValidation: metav1.FieldValidationIgnore}).ApplyOptions(options)
 }
 
-// Delete removes the object of that name and UID, and in the background what it owns.
+// Delete removes the object of that name and UID. The garbage collector then removes what it owns.
 func (r Resource) Delete(ctx context.Context, name string, uid types.UID) error {
 	return r.api.Delete(ctx, r.object(name), client.Preconditions{UID: &uid}, client.PropagationPolicy(metav1.DeletePropagationBackground))
 }
@@ -118,7 +118,7 @@ func (r Resource) emptyList() client.ObjectList {
 	return inForm[client.ObjectList](r, ListKind(r.kind), &unstructured.UnstructuredList{}, &metav1.PartialObjectMetadataList{})
 }
 
-// inForm returns an empty object or list of the kind: one of the two given, or a typed one.
+// inForm returns an empty object or list in the resource's form, which is whole, metadata, or the scheme's Go type.
 func inForm[T runtime.Object](r Resource, kind schema.GroupVersionKind, whole, metadata T) T {
 	empty := whole
 	switch r.form {

@@ -12,18 +12,27 @@ import (
 
 // The APIs that Usher uses when a cluster has them.
 var (
-	Route             = schema.GroupVersionKind{Group: "route.openshift.io", Version: "v1", Kind: "Route"}
-	ConsoleLink       = schema.GroupVersionKind{Group: "console.openshift.io", Version: "v1", Kind: "ConsoleLink"}
-	ConsoleYAMLSample = schema.GroupVersionKind{Group: "console.openshift.io", Version: "v1", Kind: "ConsoleYAMLSample"}
-	Elasticsearch     = schema.GroupVersionKind{Group: "logging.openshift.io", Version: "v1", Kind: "Elasticsearch"}
-	HTTPRoute         = schema.GroupVersionKind{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "HTTPRoute"}
-	ServiceMonitor    = schema.GroupVersionKind{Group: "monitoring.coreos.com", Version: "v1", Kind: "ServiceMonitor"}
-	PodMonitor        = schema.GroupVersionKind{Group: "monitoring.coreos.com", Version: "v1", Kind: "PodMonitor"}
+	Route             = optionalAPI("route.openshift.io", "v1", "Route")
+	ConsoleLink       = optionalAPI("console.openshift.io", "v1", "ConsoleLink")
+	ConsoleYAMLSample = optionalAPI("console.openshift.io", "v1", "ConsoleYAMLSample")
+	Elasticsearch     = optionalAPI("logging.openshift.io", "v1", "Elasticsearch")
+	HTTPRoute         = optionalAPI("gateway.networking.k8s.io", "v1", "HTTPRoute")
+	ServiceMonitor    = optionalAPI("monitoring.coreos.com", "v1", "ServiceMonitor")
+	PodMonitor        = optionalAPI("monitoring.coreos.com", "v1", "PodMonitor")
 )
+
+// optional is filled while the variables above are initialised.
+var optional []schema.GroupVersionKind
+
+func optionalAPI(group, version, kind string) schema.GroupVersionKind {
+	api := schema.GroupVersionKind{Group: group, Version: version, Kind: kind}
+	optional = append(optional, api)
+	return api
+}
 
 // Optional lists every API that Usher discovers instead of assuming.
 func Optional() []schema.GroupVersionKind {
-	return []schema.GroupVersionKind{Route, ConsoleLink, ConsoleYAMLSample, Elasticsearch, HTTPRoute, ServiceMonitor, PodMonitor}
+	return slices.Clone(optional)
 }
 
 // Facts is an immutable set of served APIs. The zero value is a cluster with no optional API.
@@ -55,7 +64,7 @@ func (f Facts) Has(api schema.GroupVersionKind) bool {
 
 // Lacks reports whether api is optional and the cluster does not serve it.
 func (f Facts) Lacks(api schema.GroupVersionKind) bool {
-	return !f.Has(api) && slices.Contains(Optional(), api)
+	return !f.Has(api) && slices.Contains(optional, api)
 }
 
 // OpenShift reports whether the cluster is OpenShift, which is known by its Route API.

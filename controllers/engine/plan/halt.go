@@ -2,8 +2,8 @@ package plan
 
 import "fmt"
 
-// Halt ends a pass for a known reason and leaves every child as it is. Gather and Render
-// may return one. It is not retried: a watch event starts the next pass.
+// Halt ends a reconcile for a known reason and leaves every child as it is. Gather and Render
+// may return one. It is not retried: a watch event starts the next reconcile.
 type Halt struct {
 	// Reason and Message go into the conditions, so Message must hold no secret.
 	Reason, Message string

@@ -21,7 +21,7 @@ type Plan struct {
 	Revision string
 }
 
-// Stage is a group of objects, applied in order. A failed object does not stop the others.
+// Stage is a group of objects, applied in order. The kind's Policy says whether one that fails stops the others.
 type Stage struct {
 	Objects []Object
 	// AwaitReady holds back the later stages until every object of this one is ready.
@@ -32,18 +32,20 @@ type Stage struct {
 type Object struct {
 	// Manifest is an apply configuration, an *unstructured.Unstructured, or any value whose JSON
 	// has apiVersion, kind and metadata and only the fields that Usher should own.
-	// The engine adds its marks and the owner reference, and drops the namespace of a cluster-scoped kind.
+	// The engine adds the ownership label and annotation and the owner reference,
+	// and drops the namespace of a cluster-scoped kind.
 	Manifest any
 
-	// CreateOnce never updates the object. One that someone else made counts as done and is never pruned.
+	// CreateOnce creates the object and never updates it. If someone else has
+	// already made one of this name, that one is used and is never pruned.
 	CreateOnce bool
-	// RunOnce marks a Job that is never updated, is ready only once it has finished,
-	// and is not made again after that. An unfinished one is replaced when its manifest changes.
+	// RunOnce is for a one-off Job. It is ready only once it has finished, and is not made
+	// again after that. If its manifest changes before it has finished, it is replaced.
 	RunOnce bool
 	// Task says what a RunOnce Job achieves, such as the indices that it creates.
 	// When it changes, even a finished Job runs again.
 	Task string
-	// Keep never prunes the object. It still goes when its owner is deleted.
+	// Keep never prunes the object. It is still deleted with its owner.
 	Keep bool
 	// Recreate deletes and recreates the object when a valid edit changes an immutable field.
 	Recreate bool

@@ -26,10 +26,10 @@ var (
 	apiServiceKind = schema.GroupVersionKind{Group: "apiregistration.k8s.io", Version: "v1", Kind: "APIService"}
 )
 
-// confirmations is how often discovery is asked again after an event, since it trails the event a little.
+// confirmations is how often discovery is asked again after an event, because its answer may lag behind the event.
 const confirmations = 5
 
-// Watcher follows the optional APIs. CRDs and APIServices say when to look; discovery says what is served.
+// Watcher follows the optional APIs. When a CRD or an APIService changes, it asks discovery what is served.
 type Watcher struct {
 	discovery *discovery.DiscoveryClient
 	mapper    meta.RESTMapper
@@ -94,7 +94,7 @@ func (w *Watcher) watch(ctx context.Context, client *kube.Client, kind schema.Gr
 	return watch, nil
 }
 
-// notice relies on both kinds having their API group after the first dot of their name.
+// notice is called for a CRD or an APIService. The names of both have the API group after the first dot.
 func (w *Watcher) notice(obj metav1.Object) {
 	_, group, _ := strings.Cut(obj.GetName(), ".")
 	for _, version := range optionalVersions() {

@@ -16,45 +16,50 @@ import (
 	"github.com/usher-operator/usher/internal/kube"
 )
 
-// parents reads and writes the resources of one kind, always as Usher itself.
-type parents struct {
+// ownerStore reads and writes the resources of one kind, always as Usher itself.
+type ownerStore struct {
 	kind   schema.GroupVersionKind
 	client *kube.Client
-	// watches are complete before the first pass, and never change after it.
+	// watches is filled before the first reconcile, and never changes after it.
 	watches byNamespace
 
-	// written holds the answer to our last write until the watch has caught up with it.
-	mu      sync.Mutex
+	mu sync.Mutex
+	// written holds the answer to Usher's last write until the watch has caught up with it.
 	written map[types.NamespacedName]*stored
 }
 
-// watch starts to follow the resources of some namespaces, and calls wake for each one that needs a pass.
-func (p *parents) watch(ctx context.Context, namespaces []string, wake func(types.NamespacedName)) error {
+// watch starts to follow the resources of some namespaces, and calls wake for each one that needs a reconcile.
+func (s *ownerStore) watch(ctx context.Context, namespaces []string, wake func(types.NamespacedName)) error {
 	changed := func(item any) { wake(keyOf(item)) }
 	handler := cache.ResourceEventHandlerFuncs{AddFunc: changed, DeleteFunc: changed, UpdateFunc: func(old, item any) {
-		if p.needsPass(kube.Unwrap(old), kube.Unwrap(item)) {
+		if s.needsReconcile(kube.Unwrap(old), kube.Unwrap(item)) {
 			changed(item)
 		}
 	}}
 	for _, namespace := range namespaces {
-		resource, err := p.client.Resource(p.kind, namespace)
+		resource, err := s.client.Resource(s.kind, namespace)
 		if err != nil {
 			return err
 		}
-		p.watches[namespace] = resource.Typed().Watch(ctx, kube.WatchOptions{Shrink: kube.Slim, Handler: handler})
+		s.watches[namespace] = resource.Typed().Watch(ctx, kube.WatchOptions{Shrink: kube.Slim, Handler: handler})
 	}
 	return nil
 }
 
-// get returns the newest known version, which must not be changed, or nil.
-func (p *parents) get(ctx context.Context, key types.NamespacedName) (*stored, error) {
-	watch := p.watches.covering(key.Namespace)
+// covers reports whether the resources of a namespace are watched.
+func (s *ownerStore) covers(namespace string) bool {
+	return s.watches.covering(namespace) != nil
+}
+
+// get returns the newest known version of a resource, or nil. The caller must not change it.
+func (s *ownerStore) get(ctx context.Context, key types.NamespacedName) (*stored, error) {
+	watch := s.watches.covering(key.Namespace)
 	if err := watch.Synced(ctx); err != nil {
-		return nil, fmt.Errorf("watching %ss: %w", p.kind.Kind, err)
+		return nil, fmt.Errorf("watching %ss: %w", s.kind.Kind, err)
 	}
-	p.mu.Lock()
-	written := p.written[key]
-	p.mu.Unlock()
+	s.mu.Lock()
+	written := s.written[key]
+	s.mu.Unlock()
 
 	item, _, err := watch.Store.GetByKey(cache.NamespacedNameAsObjectName(key).String())
 	cached, found := item.(*stored)
@@ -62,14 +67,14 @@ func (p *parents) get(ctx context.Context, key types.NamespacedName) (*stored, e
 		return written, nil
 	}
 	if written != nil {
-		p.forgetWrite(key, written.ResourceVersion)
+		s.forgetWrite(key, written.ResourceVersion)
 	}
 	return cached, err
 }
 
-func (p *parents) names() []types.NamespacedName {
+func (s *ownerStore) names() []types.NamespacedName {
 	var names []types.NamespacedName
-	for _, watch := range p.watches {
+	for _, watch := range s.watches {
 		for _, item := range watch.Store.List() {
 			names = append(names, keyOf(item))
 		}
@@ -81,21 +86,21 @@ func keyOf(item any) types.NamespacedName {
 	return cache.MetaObjectToName(kube.Unwrap(item)).AsNamespacedName()
 }
 
-// needsPass filters out the echo of our own last write.
-func (p *parents) needsPass(old, obj metav1.Object) bool {
-	ours := p.forgetWrite(keyOf(obj), obj.GetResourceVersion())
-	// After a broken watch, one event may stand for our write and for others before it.
+// needsReconcile is false for the event that only echoes Usher's own last write.
+func (s *ownerStore) needsReconcile(old, obj metav1.Object) bool {
+	ours := s.forgetWrite(keyOf(obj), obj.GetResourceVersion())
+	// After a broken watch, one event may stand for Usher's write and also for someone else's before it.
 	return !ours || old.GetGeneration() != obj.GetGeneration() ||
 		!maps.Equal(old.GetLabels(), obj.GetLabels()) || !maps.Equal(old.GetAnnotations(), obj.GetAnnotations())
 }
 
-func (p *parents) forgetWrite(key types.NamespacedName, resourceVersion string) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if written := p.written[key]; written == nil || written.GetResourceVersion() != resourceVersion {
+func (s *ownerStore) forgetWrite(key types.NamespacedName, resourceVersion string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if written := s.written[key]; written == nil || written.GetResourceVersion() != resourceVersion {
 		return false
 	}
-	delete(p.written, key)
+	delete(s.written, key)
 	return true
 }
 
@@ -106,9 +111,9 @@ type patchOperation struct {
 }
 
 // setStatus replaces the whole status, unless the name now belongs to a new object.
-func (p *parents) setStatus(ctx context.Context, obj *stored, status any) (*stored, error) {
+func (s *ownerStore) setStatus(ctx context.Context, obj *stored, status any) (*stored, error) {
 	patch := []patchOperation{{"test", "/metadata/uid", obj.GetUID()}, {"add", "/status", status}}
-	updated, err := p.patch(ctx, obj, patch, kube.Resource.PatchStatus)
+	updated, err := s.patch(ctx, obj, patch, kube.Resource.PatchStatus)
 	if err != nil {
 		return obj, fmt.Errorf("writing the status: %w", err)
 	}
@@ -116,9 +121,9 @@ func (p *parents) setStatus(ctx context.Context, obj *stored, status any) (*stor
 }
 
 // setFinalizers replaces the finalizers, unless someone else has written since obj was read.
-func (p *parents) setFinalizers(ctx context.Context, obj *stored, finalizers []string) (*stored, error) {
+func (s *ownerStore) setFinalizers(ctx context.Context, obj *stored, finalizers []string) (*stored, error) {
 	patch := []patchOperation{{"replace", "/metadata/resourceVersion", obj.GetResourceVersion()}, {"add", "/metadata/finalizers", finalizers}}
-	updated, err := p.patch(ctx, obj, patch, kube.Resource.Patch)
+	updated, err := s.patch(ctx, obj, patch, kube.Resource.Patch)
 	if err != nil {
 		return obj, fmt.Errorf("writing the finalizers: %w", err)
 	}
@@ -128,12 +133,12 @@ func (p *parents) setFinalizers(ctx context.Context, obj *stored, finalizers []s
 // patcher is the Patch or the PatchStatus of kube.Resource.
 type patcher func(kube.Resource, context.Context, string, types.PatchType, []byte, ...client.PatchOption) (metav1.Object, error)
 
-func (p *parents) patch(ctx context.Context, obj *stored, patch []patchOperation, send patcher) (*stored, error) {
+func (s *ownerStore) patch(ctx context.Context, obj *stored, patch []patchOperation, send patcher) (*stored, error) {
 	body, err := json.Marshal(patch)
 	if err != nil {
 		return nil, err
 	}
-	resource, err := p.client.Resource(p.kind, obj.GetNamespace())
+	resource, err := s.client.Resource(s.kind, obj.GetNamespace())
 	if err != nil {
 		return nil, err
 	}
@@ -142,8 +147,8 @@ func (p *parents) patch(ctx context.Context, obj *stored, patch []patchOperation
 		return nil, err
 	}
 	updated, _ := kube.Slim(answer).(*stored)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.written[keyOf(obj)] = updated
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.written[keyOf(obj)] = updated
 	return updated, nil
 }

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/usher-operator/usher/internal/kube"
+)
+
+// access is how one reconcile reaches the objects other than its owner.
+// It is either watched, which acts as Usher, or impersonated, which acts as the owner's account.
+type access interface {
+	// connect returns the client for requests about children. It comes before any read.
+	connect(ctx context.Context) (*kube.Client, error)
+	// missingAccount reports whether the account to act as does not exist, and gives its name.
+	missingAccount(ctx context.Context) (name string, missing bool)
+	// rediscover makes later reconciles look up the API server's types again.
+	rediscover() error
+
+	// seesAllChildren reports whether cached and ownedChildren know every child. If they do not, a child has to be
+	// read before it is applied, and has to be in the stored inventory before it is created.
+	seesAllChildren() bool
+	// cached returns a child of any owner without making a request, or nil.
+	cached(id objectID) *observed
+	// ownedChildren returns the cached objects whose ownership label and annotation name the owner.
+	ownedChildren() []*observed
+	// wrote and deleted tell the cache of the reconcile's own requests, so that it need not wait for their events.
+	wrote(live *observed)
+	deleted(live *observed)
+
+	// read returns an object that the owner refers to, or all objects of the type if what has no name.
+	read(ctx context.Context, what ref) ([]*unstructured.Unstructured, error)
+	// awaitDeletion has the owner reconciled again after a stranger is deleted.
+	awaitDeletion(ctx context.Context, stranger ref) error
+
+	// next says when the owner is reconciled again.
+	next(ctx context.Context, v verdict) (reconcile.Result, error)
+	// close releases what earlier reconciles needed and this one did not.
+	close()
+}
+
+func wholeObjects[T any](items []T) []*unstructured.Unstructured {
+	objects := make([]*unstructured.Unstructured, len(items))
+	for i, item := range items {
+		objects[i], _ = any(item).(*unstructured.Unstructured)
+	}
+	return objects
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+func TestWhenADeploymentHasRolledOut(t *testing.T) {
+	noQuota := appsv1.DeploymentCondition{Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Message: "exceeded quota"}
+	tooSlow := appsv1.DeploymentCondition{Type: appsv1.DeploymentProgressing, Reason: "ProgressDeadlineExceeded"}
+	for name, tc := range map[string]struct {
+		change func(*appsv1.DeploymentStatus)
+		want   health
+	}{
+		"every pod is new and available": {func(*appsv1.DeploymentStatus) {}, health{ready: true}},
+		"the status is of an older spec": {func(s *appsv1.DeploymentStatus) { s.ObservedGeneration = 1 }, health{}},
+		"an old pod remains":             {func(s *appsv1.DeploymentStatus) { s.Replicas = 3 }, health{}},
+		"a pod is not available":         {func(s *appsv1.DeploymentStatus) { s.AvailableReplicas = 1 }, health{}},
+		"the deadline has passed": {func(s *appsv1.DeploymentStatus) {
+			s.AvailableReplicas, s.Conditions = 0, []appsv1.DeploymentCondition{tooSlow}
+		}, health{failure: "its pods did not become ready within the progress deadline"}},
+		"a refused pod explains the deadline": {func(s *appsv1.DeploymentStatus) {
+			s.UpdatedReplicas, s.Conditions = 0, []appsv1.DeploymentCondition{tooSlow, noQuota}
+		}, health{failure: "exceeded quota"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			deployment := &appsv1.Deployment{
+				ObjectMeta: metav1.ObjectMeta{Generation: 2},
+				Spec:       appsv1.DeploymentSpec{Replicas: new(int32(2))},
+				Status:     appsv1.DeploymentStatus{ObservedGeneration: 2, Replicas: 2, UpdatedReplicas: 2, AvailableReplicas: 2},
+			}
+			tc.change(&deployment.Status)
+			NewWithT(t).Expect(rolloutHealth(deployment)).To(Equal(tc.want))
+		})
+	}
+}
+
+func TestWhenOtherTypesAreReady(t *testing.T) {
+	const (
+		job    = "{apiVersion: batch/v1, kind: Job, status: "
+		route  = "{apiVersion: route.openshift.io/v1, kind: Route, spec: "
+		search = "{apiVersion: logging.openshift.io/v1, kind: Elasticsearch, status: "
+		custom = "{apiVersion: example.com/v1, kind: Gadget, status: "
+	)
+	for name, tc := range map[string]struct {
+		manifest                string
+		ready, finished, failed bool
+		host                    string
+	}{
+		"a Job that has not started":    {manifest: job + "{}}"},
+		"a Job that has finished":       {manifest: job + "{conditions: [{type: Complete, status: 'True'}]}}", ready: true, finished: true},
+		"a Job that has failed":         {manifest: job + "{conditions: [{type: Failed, status: 'True'}]}}", failed: true},
+		"a Route without a host":        {manifest: route + "{}}"},
+		"a Route with a host":           {manifest: route + "{host: a.example.com}}", ready: true, host: "a.example.com"},
+		"an Elasticsearch that is new":  {manifest: search + "{}}"},
+		"an Elasticsearch that is red":  {manifest: search + "{cluster: {status: red}}}"},
+		"an Elasticsearch with no copy": {manifest: search + "{cluster: {status: yellow}}}", ready: true},
+		"an unknown type":               {manifest: custom + "{}}", ready: true},
+		"an unknown type that waits":    {manifest: custom + "{conditions: [{type: Ready, status: 'False'}]}}"},
+		"an unknown type that stalled":  {manifest: custom + "{conditions: [{type: Stalled, status: 'True', message: stuck}]}}", failed: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, obj := NewWithT(t), parse(t, tc.manifest)
+			live := observe(obj.GroupVersionKind(), obj)
+			g.Expect(live.health.ready).To(Equal(tc.ready), "ready")
+			g.Expect(live.health.finished).To(Equal(tc.finished), "finished")
+			g.Expect(live.health.failure != "").To(Equal(tc.failed), "failed")
+			g.Expect(live.host).To(Equal(tc.host))
+		})
+	}
+}

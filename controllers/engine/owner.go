@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
+)
+
+// Finalizer is on a resource only while it has children that the garbage collector cannot deal with.
+const Finalizer = "usher.dev/cleanup"
+
+// owner is the resource that is being reconciled, with the list of its children.
+type owner struct {
+	id    ownerID
+	store *ownerStore
+	// object is replaced by the answer to each write, so its spec may be newer than the one being reconciled.
+	object *stored
+	// generation is that of the spec being reconciled.
+	generation int64
+
+	inventory *inventory
+	// saveInventory writes the status early. It comes before any work that could not be found again after a crash.
+	saveInventory func(context.Context) error
+
+	specChanged bool
+	// hadChildren is false for a resource that has never had any applied.
+	hadChildren bool
+	// forced is true if the reconcile annotation asks for every child to be applied, changed or not.
+	forced bool
+}
+
+func newOwner(id ownerID, store *ownerStore, object *stored, status *commonv1.Status) *owner {
+	return &owner{
+		id:          id,
+		store:       store,
+		object:      object,
+		generation:  object.Generation,
+		inventory:   readInventory(status.Inventory),
+		specChanged: status.ObservedGeneration != object.Generation,
+		hadChildren: len(status.Inventory) > 0,
+		forced:      object.Annotations[commonv1.ReconcileAnnotation] != status.LastHandledReconcile,
+	}
+}
+
+func (o *owner) deleting() bool {
+	return o.object.DeletionTimestamp != nil
+}
+
+// owns reports whether live is one of this resource's children. The ownership label and annotation decide.
+// A careless edit can remove them, and then the inventory or the controller reference is proof enough.
+func (o *owner) owns(live *observed) bool {
+	if live.owner != (ownerID{}) {
+		return live.owner == o.id
+	}
+	return live.UID == o.inventory.get(live.ref.objectID).UID || o.controls(live)
+}
+
+// controls reports whether live has a controller reference to this resource.
+func (o *owner) controls(live *observed) bool {
+	return live.controllerUID == string(o.object.UID)
+}
+
+// applied reports whether Usher wrote live for this resource. The ownership label and annotation
+// alone do not show that, because other controllers copy them to objects of their own.
+func (o *owner) applied(live *observed) bool {
+	return live.owner == o.id && live.fields != ""
+}
+
+// outOfReach reports whether an owner reference would be illegal on a child. A namespaced
+// resource can own neither an object in another namespace nor a cluster-scoped one.
+func (o *owner) outOfReach(child objectID) bool {
+	return o.id.Namespace != "" && child.Namespace != o.id.Namespace
+}
+
+func (o *owner) hasFinalizer() bool {
+	return slices.Contains(o.object.Finalizers, Finalizer)
+}
+
+func (o *owner) setFinalizer(ctx context.Context, present bool) (err error) {
+	if o.hasFinalizer() == present {
+		return nil
+	}
+	finalizers := slices.DeleteFunc(slices.Clone(o.object.Finalizers), func(name string) bool { return name == Finalizer })
+	if present {
+		finalizers = append(finalizers, Finalizer)
+	}
+	o.object, err = o.store.setFinalizers(ctx, o.object, finalizers)
+	return err
+}

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/usher-operator/usher/controllers/engine/plan"
+)
+
+// rendering is a plan whose manifests are decoded and checked.
+type rendering struct {
+	stages     []stage
+	incomplete string
+	revision   string
+	noPrune    bool
+}
+
+type stage struct {
+	children   []*desired
+	awaitReady bool
+}
+
+// render runs the kind's pure steps, and returns the resolved settings with the children.
+// The reconciler and the offline commands share it, so that they cannot disagree.
+func (k *Kind[T, S, F]) render(obj T, settings S, facts F) (_ S, _ rendering, err error) {
+	if k.Resolve != nil {
+		if settings, err = k.Resolve(obj, settings, facts); err != nil {
+			return settings, rendering{}, err
+		}
+	}
+	planned, err := k.Render(obj, settings, facts)
+	if err != nil {
+		return settings, rendering{}, err
+	}
+	rendered, err := decodePlan(planned, k.mayRender)
+	return settings, rendered, err
+}
+
+// mayRender reports whether the engine can look after a child of this type. For a kind whose children are
+// watched, an undeclared type would be created once, and then never repaired or found again after a crash.
+func (k *Kind[T, S, F]) mayRender(kind schema.GroupVersionKind) bool {
+	return k.Impersonate != nil || slices.Contains(k.ChildKinds(), kind)
+}
+
+func decodePlan(planned plan.Plan, allowed func(schema.GroupVersionKind) bool) (rendering, error) {
+	rendered := rendering{incomplete: planned.Incomplete, revision: planned.Revision, noPrune: planned.NoPrune}
+	for _, plannedStage := range planned.Stages {
+		decoded := stage{awaitReady: plannedStage.AwaitReady}
+		for _, object := range plannedStage.Objects {
+			child, err := newDesired(object)
+			if err != nil {
+				return rendering{}, err
+			}
+			if !allowed(child.ref.gvk()) {
+				return rendering{}, fmt.Errorf("%s is rendered, but %s %s is not among the Children of its kind: this is a fault in Usher",
+					child.ref, child.content.GetAPIVersion(), child.content.GetKind())
+			}
+			decoded.children = append(decoded.children, child)
+		}
+		rendered.stages = append(rendered.stages, decoded)
+	}
+	return rendered, nil
+}
