@@ -49,7 +49,7 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 // timeHandlers uses one client, since on few cores a crowd would add waiting for the CPU.
 func (b *bench) timeHandlers(ctx context.Context, w write) (time.Duration, error) {
 	const spent = "usher_admission_duration_seconds_sum"
-	before, err := b.metric(ctx, spent, `kind="Jaeger"`)
+	before, err := b.replica.Metric(ctx, spent, `kind="Jaeger"`)
 	if err != nil {
 		return 0, err
 	}
@@ -58,7 +58,7 @@ func (b *bench) timeHandlers(ctx context.Context, w write) (time.Duration, error
 			return 0, err
 		}
 	}
-	after, err := b.metric(ctx, spent, `kind="Jaeger"`)
+	after, err := b.replica.Metric(ctx, spent, `kind="Jaeger"`)
 	return time.Duration((after - before) / timedAdmissions * float64(time.Second)), err
 }
 

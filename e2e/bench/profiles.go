@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/usher-operator/usher/e2e/operator"
 )
 
 const pprofAddress = "127.0.0.1:16060"
@@ -28,7 +30,7 @@ func (b *bench) startProfiles(ctx context.Context, phase string, jaegers int) (f
 		if b.replica == nil {
 			return nil
 		}
-		profile, err := fetch(ctx, "http://"+pprofAddress+"/debug/pprof/"+query)
+		profile, err := operator.Fetch(ctx, "http://"+pprofAddress+"/debug/pprof/"+query)
 		return save(name, profile, err)
 	}
 	seconds := strconv.Itoa(2 + jaegers/10)

@@ -65,7 +65,7 @@ func (b *bench) measureRestartAndIdle(ctx context.Context) error {
 		return err
 	}
 	if err := cluster.Await(ctx, func(ctx context.Context) error {
-		passed, err := b.metric(ctx, "usher_resources", `kind="Jaeger"`, `state="ready"`)
+		passed, err := b.replica.Metric(ctx, "usher_resources", `kind="Jaeger"`, `state="ready"`)
 		if err == nil && int(passed) < b.jaegers+2 {
 			return fmt.Errorf("only %.0f Jaegers have had a pass", passed)
 		}
