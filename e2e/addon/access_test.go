@@ -42,7 +42,7 @@ func TestEveryRequestAboutAnObjectIsMadeAsTheAccount(t *testing.T) {
 	t.Parallel()
 	s := newPowerlessSite(t)
 	s.Grant("configmaps", deployer, rule("", "configmaps", "get", "create", "patch"))
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	// Usher itself may create Events.
 	event := object("v1", "Event", "x", "involvedObject: {namespace: NS}")
 	s.put("a", "", object("v1", "Secret", "x", ""), event, rbac("ClusterRole", "NS", ""), configMap("x", "v"))

@@ -58,7 +58,7 @@ func TestAChangeRollsOnlyTheWorkloadThatItConcerns(t *testing.T) {
 	s.Expect(s.field("deployment", "web", ".spec.template.spec.containers[0].args[0]")).To(Equal("--level=debug"))
 	s.Expect(s.field("daemonset", "web", ".metadata.generation")).To(Equal("1"))
 
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	s.Patch("addon", "a", `{"metadata": {"annotations": {"team": "a"}, "labels": {"team": "a"}}}`)
 	s.passes(1)
 	s.Expect(env.Requests(t, mark).In(s.Name).Writes().Except("addons", "events")).To(BeEmpty())
@@ -103,14 +103,14 @@ func TestTwoThousandObjectsConvergeAndAnIdlePassWritesNothing(t *testing.T) {
 	for i := range manifests {
 		manifests[i] = configMap(fmt.Sprint("x", i), "v")
 	}
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	s.put("a", "interval: 1h", manifests...)
 	s.eventuallyField("addon", "a", `.status.conditions[?(@.type=="Ready")].message`).WithTimeout(10 * time.Minute).WithPolling(time.Second).Should(HavePrefix("2000 of 2000"))
 	s.Expect(env.Requests(t, mark).In(s.Name).Writes().Except("addons", "events")).To(HaveLen(count))
 	s.Eventually(s.events).Should(ContainElement(HavePrefix("Ready")))
 
 	env.Usher.Kill()
-	mark = env.Mark(t)
+	mark = env.AuditMark()
 	s.Expect(env.Usher.Start(t.Context())).Error().NotTo(HaveOccurred())
 	requests := func() cluster.Requests { return env.Requests(t, mark).In(s.Name) }
 	s.Eventually(func() int { return len(requests().Verbs("get").Except("serviceaccounts")) }).WithPolling(time.Second).Should(BeNumerically(">=", count))

@@ -131,7 +131,7 @@ func (s site) byHand(manager string, manifests ...string) {
 // Every pass starts by reading the account, so the namespace must have one Addon only.
 func (s site) passes(count int) cluster.Requests {
 	s.t.Helper()
-	mark := env.Mark(s.t)
+	mark := env.AuditMark()
 	var requests cluster.Requests
 	s.Eventually(func() int {
 		requests = env.Requests(s.t, mark).In(s.Name)

@@ -52,7 +52,7 @@ func TestInstalledMeansThatThePodsAreReady(t *testing.T) {
 	defer events.Stop()
 
 	ns.SetPods(pods.Hold)
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	ns.MustApply(manifest("a", "size: 1"))
 	g.Eventually(ns.Names).WithArguments("pods").Should(HaveLen(2))
 	ns.WaitFor("apicurito", "a", "Reconciling", metav1.ConditionTrue)
@@ -94,7 +94,7 @@ func TestEqualQuantitiesCauseNoUpdate(t *testing.T) {
 	g.Expect(ns.Field("deployment", "a-generator", ".spec.template.spec.containers[0].resources")).
 		To(MatchJSON(`{"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "256Mi"}}`))
 
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	install(ns, "a", "resourcesUI: {limits: {cpu: 1000m}, requests: {cpu: '0.5'}}, resourcesGenerator: {limits: {memory: 1073741824}}")
 	g.Eventually(func() []string { return env.Requests(t, mark).In(ns.Name).Except("events").Targets() }).Should(ConsistOf("apicuritoes/a/status"))
 }

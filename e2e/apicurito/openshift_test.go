@@ -30,7 +30,7 @@ func TestARunningResourceGainsRoutesAndLinksWhenTheirAPIsAppear(t *testing.T) {
 
 func TestRoutesComeFirstAndTheConfigIsWrittenOnce(t *testing.T) {
 	g, ns := onOpenShift(t)
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	install(ns, "a", "size: 1")
 	g.Expect(env.Requests(t, mark).Writes().Except("apicuritoes", "events").Targets()).To(HaveExactElements(
 		"routes/a-ui", "routes/a-generator", "configmaps/a-ui", "services/a-ui", "services/a-generator",
@@ -70,7 +70,7 @@ func TestAnEditedLinkIsCorrected(t *testing.T) {
 func TestDeletingTheGeneratorRouteDisturbsNothingElse(t *testing.T) {
 	g, ns := onOpenShift(t)
 	install(ns, "a", "size: 1")
-	uids, mark := coreUIDs(ns), env.Mark(t)
+	uids, mark := coreUIDs(ns), env.AuditMark()
 
 	ns.Delete("route", "a-generator")
 	g.Eventually(ns.Field).WithArguments("route", "a-generator", ".spec.host").Should(Equal(assignedHost(ns, "a-generator")))
@@ -120,7 +120,7 @@ func TestNothingIsAskedWhenIdleOrWrittenAfterARestart(t *testing.T) {
 	install(ns, "a", "size: 1, resourcesUI: {limits: {cpu: 1000m}}")
 
 	// Discovery is confirmed for a few seconds after an API appears, and the Event trails the status.
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	g.Consistently(func() cluster.Requests { return env.Requests(t, mark).Except("", "events") }).Should(BeEmpty())
 
 	_, err := env.Usher.Restart(t.Context())

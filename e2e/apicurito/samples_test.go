@@ -22,7 +22,7 @@ func TestTheSampleIsOneThatRuns(t *testing.T) {
 
 func TestOnlyTheLeaderRestoresTheSample(t *testing.T) {
 	g, ns := onOpenShift(t)
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	_, err := env.Usher.Restart(t.Context(), "--leader-elect=true")
 	g.Expect(err).NotTo(HaveOccurred())
 	defer func() { g.Expect(env.Usher.Restart(t.Context())).NotTo(BeNil()) }()

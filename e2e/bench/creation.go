@@ -20,11 +20,9 @@ const settle = time.Second
 
 func (b *bench) measureCreation(ctx context.Context) error {
 	time.Sleep(settle)
-	mark, err := b.env.AuditMark()
-	if err != nil {
-		return err
-	}
+	mark := b.env.AuditMark()
 	finishProfiles := b.startProfiles(ctx, "running", b.jaegers)
+	var err error
 	if b.running, err = b.timeUntilRunning(ctx, jaegerManifests(namespace, b.jaegers), b.floor.writers); err != nil {
 		return err
 	}

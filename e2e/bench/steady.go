@@ -57,10 +57,8 @@ func (b *bench) measureRestartAndIdle(ctx context.Context) error {
 		return err
 	}
 	b.usher.Stop()
-	mark, err := b.env.AuditMark()
-	if err != nil {
-		return err
-	}
+	mark := b.env.AuditMark()
+	var err error
 	if b.replica, err = b.usher.Start(ctx); err != nil {
 		return err
 	}
@@ -80,9 +78,7 @@ func (b *bench) measureRestartAndIdle(ctx context.Context) error {
 	}
 	b.restartWrites, b.restartGets, b.restartLists = len(requests.Writes()), len(requests.Verbs("get")), len(requests.Verbs("list", "watch"))
 
-	if mark, err = b.env.AuditMark(); err != nil {
-		return err
-	}
+	mark = b.env.AuditMark()
 	time.Sleep(b.idle)
 	if requests, err = b.requestsSince(mark); err != nil {
 		return err

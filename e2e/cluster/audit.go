@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -33,7 +34,8 @@ type Request struct {
 	Namespace, Name       string
 	URI                   string
 	Code                  int
-	Time                  time.Time
+	// Time is when the API server received the request.
+	Time time.Time
 }
 
 func (r Request) String() string {
@@ -43,7 +45,7 @@ func (r Request) String() string {
 // Target is "resource/name", followed by "/subresource" if there is one.
 func (r Request) Target() string { return path.Join(r.Resource, r.Name, r.Subresource) }
 
-// Requests is a part of the audit log, oldest first.
+// Requests is a part of the audit log, in the order in which the requests were answered.
 type Requests []Request
 
 // Where keeps the requests for which keep is true.
@@ -89,38 +91,60 @@ func (rs Requests) GomegaString() string {
 	return text.String()
 }
 
-// Mark is a place in the audit log. The zero value is its start.
-type Mark int64
+// Mark is a moment in a cluster's life. The zero value is before its start.
+//
+// It is a time and not a place in the audit log, because the API server logs a request only when the response ends.
+// A test can see a request's effect, and set a mark, before that request is in the log.
+type Mark struct{ time time.Time }
 
-// AuditMark returns the present end of the audit log.
-func (c *Cluster) AuditMark() (Mark, error) {
-	info, err := os.Stat(c.path(auditLog))
-	if err != nil {
-		return 0, err
-	}
-	return Mark(info.Size()), nil
+// AuditMark returns the present moment. The API server runs on this machine, so it reads the same clock.
+func (*Cluster) AuditMark() Mark {
+	// The log's times are cut to whole microseconds.
+	return Mark{time.Now().Truncate(time.Microsecond)}
 }
 
-// Audit returns what service accounts have requested since a mark.
+// Audit returns the requests of service accounts that reached the API server at a mark or later, and have been answered.
 func (c *Cluster) Audit(since Mark) (Requests, error) {
-	log, err := os.Open(c.path(auditLog))
+	all, err := c.audit.read(c.path(auditLog))
+	var requests Requests
+	for _, request := range all {
+		if !request.Time.Before(since.time) {
+			requests = append(requests, request)
+		}
+	}
+	return requests, err
+}
+
+// auditReader decodes each entry of the log only once, because tests poll the log and it grows large.
+type auditReader struct {
+	mu       sync.Mutex
+	offset   int64
+	requests Requests
+}
+
+// read returns every complete entry. The caller must not change them.
+func (a *auditReader) read(path string) (Requests, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	log, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	if _, err := log.Seek(int64(since), io.SeekStart); err != nil {
+	start, err := log.Seek(a.offset, io.SeekStart)
+	if err != nil {
 		return nil, err
 	}
-	var requests Requests
 	for decoder := json.NewDecoder(log); ; {
 		var event auditEvent
 		switch err := decoder.Decode(&event); {
 		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-			return requests, nil
+			// An entry that is still being written is left for the next call.
+			return a.requests, nil
 		case err != nil:
 			return nil, err
 		}
-		requests = append(requests, event.request())
+		a.requests, a.offset = append(a.requests, event.request()), start+decoder.InputOffset()
 	}
 }
 

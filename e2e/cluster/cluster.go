@@ -43,6 +43,7 @@ type Cluster struct {
 	host   string
 	scheme *runtime.Scheme
 	tunnel *tunnel
+	audit  auditReader
 	// life ends with Stop, and with it the stand-ins that run in this process.
 	life context.Context // It is the cluster's lifetime, not a call's.
 	end  context.CancelFunc

@@ -77,7 +77,7 @@ func TestAnEditReachesEveryCollectorAndOnlyTheTierThatChanged(t *testing.T) {
 			hashes[name+"-collector-"+tier] = s.mustField(t, workloads, name+"-collector-"+tier, configHash)
 			want = append(want, "configmaps/"+name+"-"+tier+"-config", workloads+"/"+name+"-collector-"+tier)
 		}
-		mark := env.Mark(t)
+		mark := env.AuditMark()
 		edit()
 		for name, hash := range hashes {
 			g.Eventually(s.Field).WithArguments(workloads, name, configHash).ShouldNot(Equal(hash))
@@ -89,12 +89,12 @@ func TestAnEditReachesEveryCollectorAndOnlyTheTierThatChanged(t *testing.T) {
 
 	// Let the roll-outs end; after that, a pass that finds nothing new sends nothing.
 	g.Eventually(func(g Gomega) {
-		mark := env.Mark(t)
+		mark := env.AuditMark()
 		s.WaitReady("collector", s.Name)
 		s.WaitReady("collector", twin)
 		g.Consistently(func() []string { return env.Requests(t, mark).Writes().Targets() }, "1s").Should(BeEmpty())
 	}).Should(Succeed())
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	s.Patch("collector", s.Name, `{"metadata":{"annotations":{"note":"unrelated"}}}`)
 	s.Patch(loggingConfigs, s.Name, `{"metadata":{"labels":{"team":"platform"}}}`)
 	g.Consistently(func() []string { return env.Requests(t, mark).Writes().Targets() }).Should(BeEmpty())

@@ -55,7 +55,7 @@ func TestJaegersThatNeverBecomeReadyDelayNoOther(t *testing.T) {
 		stuck.WaitFor("jaeger", fmt.Sprint("stuck-", i), "Reconciling", metav1.ConditionTrue, "Progressing")
 	}
 
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	running(t)
 	g.Expect(env.Requests(t, mark).In(stuck.Name)).To(BeEmpty(), "waiting costs no request")
 }

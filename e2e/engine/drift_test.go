@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/usher-operator/usher/e2e/cluster"
 	"github.com/usher-operator/usher/e2e/harness"
 )
 
@@ -52,7 +53,7 @@ func TestEachKindOfEditIsUndone(t *testing.T) {
 
 func TestWhatOthersAddIsLeftAndCostsNoRequest(t *testing.T) {
 	g, ns := harness.Gomega(t), running(t)
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	ns.MustKubectl("annotate", "service", "a-query", "example.com/note=kept")
 	ns.MustKubectl("label", "jaeger", "a", "example.com/poke=1")
 	g.Consistently(func() []string { return env.Requests(t, mark).In(ns.Name).Except("events").Targets() }).Should(BeEmpty())
@@ -62,11 +63,11 @@ func TestWhatOthersAddIsLeftAndCostsNoRequest(t *testing.T) {
 func TestTheReconcileAnnotationAppliesEveryChildOnce(t *testing.T) {
 	g, ns := harness.Gomega(t), running(t)
 	var children []string
-	for _, request := range env.Requests(t, 0).In(ns.Name).Writes().Except("events", "jaegers") {
+	for _, request := range env.Requests(t, cluster.Mark{}).In(ns.Name).Writes().Except("events", "jaegers") {
 		children = append(children, request.Target())
 	}
 
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	ns.MustKubectl("annotate", "jaeger", "a", "usher.dev/reconcile=now")
 	g.Eventually(ns.Field).WithArguments("jaeger", "a", ".status.lastHandledReconcile").Should(Equal("now"))
 	g.Expect(env.Requests(t, mark).In(ns.Name).Except("events", "jaegers").Targets()).To(ConsistOf(children))

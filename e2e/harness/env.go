@@ -151,16 +151,6 @@ func (e *Env) Close() error {
 	return errors.Join(crashed, e.Stop())
 }
 
-// Mark returns the present end of the audit log.
-func (e *Env) Mark(t testing.TB) cluster.Mark {
-	t.Helper()
-	mark, err := e.AuditMark()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return mark
-}
-
 // Requests returns what Usher has asked of the API server since a mark.
 func (e *Env) Requests(t testing.TB, since cluster.Mark) cluster.Requests {
 	t.Helper()

@@ -1,12 +1,15 @@
 package harness_test
 
 import (
+	"context"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httptrace"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -126,12 +129,49 @@ func TestTheAuditLogShowsAServiceAccountsRequests(t *testing.T) {
 	g, ns := harness.Gomega(t), env.Namespace(t)
 	account, err := env.AsServiceAccount(t.Context(), ns.Name, "default")
 	g.Expect(err).NotTo(HaveOccurred())
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	g.Expect(account.Clientset.CoreV1().Secrets(ns.Name).Delete(t.Context(), "x", metav1.DeleteOptions{})).NotTo(Succeed())
 	g.Eventually(func() ([]string, error) {
 		requests, err := env.Audit(mark)
 		return requests.In(ns.Name).Writes().Targets(), err
 	}).Should(Equal([]string{"secrets/x"}))
+}
+
+func TestARequestThatBeganBeforeAMarkIsNotCountedAfterIt(t *testing.T) {
+	t.Parallel()
+	g, ns := harness.Gomega(t), env.Namespace(t)
+	ns.Grant("writer", rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: "default", Namespace: ns.Name},
+		rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"configmaps"}, Verbs: []string{"create"}})
+	account, err := env.AsServiceAccount(t.Context(), ns.Name, "default")
+	g.Expect(err).NotTo(HaveOccurred())
+	create := func(ctx context.Context, body io.Reader) error {
+		return account.Clientset.CoreV1().RESTClient().Post().Namespace(ns.Name).Resource("configmaps").
+			SetHeader("Content-Type", "application/json").SetHeader("Expect", "100-continue").Body(body).Do(ctx).Error()
+	}
+	named := func(name string) io.Reader { return strings.NewReader(`{"metadata": {"name": "` + name + `"}}`) }
+	created := func(since cluster.Mark) ([]string, error) {
+		requests, err := env.Audit(since)
+		return requests.In(ns.Name).Where(func(r cluster.Request) bool { return r.Code == http.StatusCreated }).Targets(), err
+	}
+	g.Eventually(func() error { return create(t.Context(), named("first")) }).Should(Succeed(), "the grant takes effect")
+
+	// The server answers "100 Continue" once it has received the request, and then waits for the body.
+	received, answered := make(chan struct{}), make(chan error, 1)
+	body, rest := io.Pipe()
+	defer rest.Close()
+	go func() {
+		trace := &httptrace.ClientTrace{Got100Continue: func() { close(received) }}
+		answered <- create(httptrace.WithClientTrace(t.Context(), trace), body)
+	}()
+	g.Eventually(received).Should(BeClosed())
+	mark := env.AuditMark()
+	g.Expect(io.Copy(rest, named("straddling"))).Error().NotTo(HaveOccurred())
+	g.Expect(rest.Close()).To(Succeed())
+	g.Eventually(answered).Should(Receive(Succeed()))
+	g.Expect(create(t.Context(), named("last"))).To(Succeed())
+
+	g.Eventually(created).WithArguments(cluster.Mark{}).Should(ConsistOf("configmaps/first", "configmaps/straddling", "configmaps/last"))
+	g.Expect(created(mark)).To(ConsistOf("configmaps/last"))
 }
 
 func TestTheRouterAssignsHosts(t *testing.T) {

@@ -34,7 +34,7 @@ func TestShardsSplitAClusterAndHandANamespaceOver(t *testing.T) {
 	}
 	expectRepair := func(ns *harness.Namespace, by *operator.Usher) {
 		t.Helper()
-		mark := e.Mark(t)
+		mark := e.AuditMark()
 		ns.Delete("service", "traces-query")
 		ns.WaitExists("service", "traces-query")
 		g.Eventually(func() []string {
@@ -42,7 +42,7 @@ func TestShardsSplitAClusterAndHandANamespaceOver(t *testing.T) {
 		}).Should(ContainElement("services/traces-query"))
 	}
 
-	mark := e.Mark(t)
+	mark := e.AuditMark()
 	a, b := startShard("usher-a", staying.Name, moving.Name), startShard("usher-b", other.Name)
 	for _, ns := range []*harness.Namespace{staying, moving, other} {
 		expectRefusal(ns)

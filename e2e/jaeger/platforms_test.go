@@ -144,7 +144,7 @@ func aTakenLinkHoldsBackNoPod(t *testing.T, openShift *harness.Env) {
 
 func elasticsearchIsProvisionedInOrder(t *testing.T, openShift *harness.Env) {
 	g, ns := harness.Gomega(t), openShift.Namespace(t)
-	mark := openShift.Mark(t)
+	mark := openShift.AuditMark()
 	ns.MustApply(jaeger("a", withoutURLs+"\n    options: {es.use-aliases: true}\n    elasticsearch: {nodeCount: 1}"))
 	ns.WaitExists("elasticsearch", "elasticsearch")
 	ns.WaitFor("jaeger", "a", "Ready", metav1.ConditionFalse)

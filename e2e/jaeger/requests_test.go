@@ -15,7 +15,7 @@ import (
 // This test restarts Usher, so it does not run beside the others.
 func TestUsherWritesEachChildOnceAndThenAsksForNothing(t *testing.T) {
 	g, ns := harness.Gomega(t), env.Namespace(t)
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	ns.MustApply(jaeger("prod", production))
 	ns.WaitReady("jaeger", "prod")
 	env.CatchUp(t)
@@ -28,7 +28,7 @@ func TestUsherWritesEachChildOnceAndThenAsksForNothing(t *testing.T) {
 	g.Expect(len(requests)).To(BeNumerically("<=", len(created)+3), "%s", requests.GomegaString())
 
 	t.Log("on a resync")
-	mark = env.Mark(t)
+	mark = env.AuditMark()
 	ns.Patch("jaeger", "prod", `{"metadata": {"annotations": {"example.test/note": "touched"}}}`)
 	ns.Patch("service", "prod-query", `{"metadata": {"annotations": {"example.test/note": "touched"}}}`)
 	ns.Patch("deployment", "prod-query", `{"metadata": {"labels": {"example.test/note": "touched"}}}`)
@@ -36,7 +36,7 @@ func TestUsherWritesEachChildOnceAndThenAsksForNothing(t *testing.T) {
 	g.Expect(env.Requests(t, mark).In(ns.Name)).To(BeEmpty())
 
 	t.Log("after a restart")
-	mark = env.Mark(t)
+	mark = env.AuditMark()
 	_, err := env.Usher.Restart(t.Context())
 	g.Expect(err).NotTo(HaveOccurred())
 	env.CatchUp(t)

@@ -94,7 +94,7 @@ func expectNothingOfV1(g Gomega, workload *unstructured.Unstructured) {
 func takeOver(t *testing.T, installation *oldoperator.Installation) {
 	t.Helper()
 	g, ns, name := harness.Gomega(t), env.Namespace(t), installation.Jaeger.GetName()
-	mark := env.Mark(t)
+	mark := env.AuditMark()
 	old := load(t, ns, installation)
 	env.CatchUp(t)
 	g.Expect(env.Requests(t, mark).In(ns.Name)).To(BeEmpty())

@@ -32,7 +32,7 @@ func TestAJaegerCanBeHandedBackAndTakenOverAgain(t *testing.T) {
 			handBack(t, ns)
 			g.Expect(ns.Field("jaeger", "shop", operatedBy)).To(Equal(oldoperator.Identity))
 			env.CatchUp(t)
-			mark := env.Mark(t)
+			mark := env.AuditMark()
 			g.Expect(old.Reconcile(t.Context(), env.Client)).To(Succeed())
 			g.Expect(mustMigrate(t, ns, "shop", "--rollback").Stderr).To(ContainSubstring("Running, on Jaeger 1.65.0"))
 			env.CatchUp(t)

@@ -45,7 +45,7 @@ func TestTheUpgradeWritesNoChild(t *testing.T) {
 			i := installRelease(t, platformName)
 			i.runSamples()
 			i.stopRelease()
-			mark := i.env.Mark(t)
+			mark := i.env.AuditMark()
 			i.startCheckout()
 
 			requests := i.env.Requests(t, mark)
