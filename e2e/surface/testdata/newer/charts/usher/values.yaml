@@ -1,0 +1,1 @@
+ports: {webhook: "9443", probes: "8081"}

@@ -1,0 +1,3 @@
+package gone
+
+type Gadget struct{}

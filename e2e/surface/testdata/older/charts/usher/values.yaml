@@ -1,0 +1,1 @@
+ports: {webhook: 9443, health: 8081}
