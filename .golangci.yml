@@ -78,7 +78,7 @@ linters:
             - {pkg: github.com/usher-operator/usher, desc: imports run down the layout and never up}
         # A new shared package goes into both lists. A new kind goes into neither.
         shared-code-knows-no-kind:
-          files: ["${base-path}/controllers/*.go", "${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "${base-path}/certs/**", "${base-path}/internal/{childtype,duration,expose,imageflag,kube,otel,platform,podspec,redact,strict,suggest,version,yamlfile}/**", "!$test"]
+          files: ["${base-path}/controllers/*.go", "${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "${base-path}/certs/**", "${base-path}/internal/{childtype,duration,expose,fieldrules,imageflag,kube,otel,platform,podspec,redact,specfields,strict,suggest,version,yamlfile}/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/usher-operator/usher/api/common
@@ -86,12 +86,14 @@ linters:
             - github.com/usher-operator/usher/internal/childtype
             - github.com/usher-operator/usher/internal/duration
             - github.com/usher-operator/usher/internal/expose
+            - github.com/usher-operator/usher/internal/fieldrules
             - github.com/usher-operator/usher/internal/imageflag
             - github.com/usher-operator/usher/internal/kube
             - github.com/usher-operator/usher/internal/otel
             - github.com/usher-operator/usher/internal/platform
             - github.com/usher-operator/usher/internal/podspec
             - github.com/usher-operator/usher/internal/redact
+            - github.com/usher-operator/usher/internal/specfields
             - github.com/usher-operator/usher/internal/strict
             - github.com/usher-operator/usher/internal/suggest
             - github.com/usher-operator/usher/internal/version
