@@ -22,7 +22,7 @@ type Parent struct {
 	Namespace   string `json:"namespace,omitempty"`
 	Name        string `json:"name"`
 	SectionName string `json:"sectionName,omitempty"`
-	Port        int32  `json:"port,omitempty"`
+	Port        int32  `json:"port,omitempty" validate:"min=0,max=65535"`
 }
 
 // Rule sends the requests under one path prefix to a Service.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
 )
@@ -72,7 +73,7 @@ func (p Parent) validate(path *field.Path) field.ErrorList {
 	errs := slices.Concat(
 		podspec.RequireName(p.Name, path.Child("name")),
 		podspec.ValidateName(p.SectionName, path.Child("sectionName")),
-		podspec.ValidateRange(&p.Port, 0, 65535, path.Child("port")),
+		fieldrules.Check(&p, path),
 	)
 	if p.Namespace != "" && len(validation.IsDNS1123Label(p.Namespace)) > 0 {
 		errs = append(errs, field.Invalid(path.Child("namespace"), p.Namespace, "not a namespace name: use at most 63 lower-case letters, digits and dashes"))

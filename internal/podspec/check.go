@@ -2,15 +2,12 @@ package podspec
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/usher-operator/usher/internal/suggest"
 )
 
 // setFields counts the members of a union type that are set.
@@ -22,28 +19,6 @@ func setFields(union any) int {
 		}
 	}
 	return total
-}
-
-// ValidateRange checks a number that may be absent.
-func ValidateRange[N int | int32 | int64](value *N, least, most N, path *field.Path) field.ErrorList {
-	switch {
-	case value == nil:
-		return nil
-	case *value < least:
-		return field.ErrorList{field.Invalid(path, int64(*value), fmt.Sprintf("must be at least %d", least))}
-	case *value > most:
-		return field.ErrorList{field.Invalid(path, int64(*value), fmt.Sprintf("must be at most %d", most))}
-	}
-	return nil
-}
-
-// oneOf checks a word of a core type. Listing "" among the known words makes it optional.
-func oneOf[W ~string](value W, path *field.Path, known ...W) field.ErrorList {
-	if slices.Contains(known, value) {
-		return nil
-	}
-	named := slices.DeleteFunc(slices.Clone(known), func(word W) bool { return word == "" })
-	return field.ErrorList{field.Invalid(path, string(value), suggest.OneOf(string(value), named))}
 }
 
 // invalid turns the messages of one of apimachinery's Is functions into an error.

@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/internal/fieldrules"
 )
 
 // ValidateEnv checks a container's variables. It never echoes a value.
@@ -42,36 +44,34 @@ func validateEnvSource(source corev1.EnvVarSource, path *field.Path) field.Error
 	case source.ConfigMapKeyRef != nil:
 		return validateKeyRef(source.ConfigMapKeyRef.Name, source.ConfigMapKeyRef.Key, path.Child("configMapKeyRef"))
 	case source.FieldRef != nil:
-		return validateFieldRef(source.FieldRef, path.Child("fieldRef"), "metadata.name", "metadata.namespace", "metadata.uid",
-			"spec.nodeName", "spec.serviceAccountName", "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs")
+		return validateFieldRef(source.FieldRef, variableFieldPaths, path.Child("fieldRef"))
 	}
 	return validateResourceRef(source.ResourceFieldRef, path.Child("resourceFieldRef"))
 }
 
 func validateResourceRef(ref *corev1.ResourceFieldSelector, path *field.Path) field.ErrorList {
-	errs := oneOf(ref.Resource, path.Child("resource"),
-		"limits.cpu", "limits.memory", "limits.ephemeral-storage", "requests.cpu", "requests.memory", "requests.ephemeral-storage")
+	errs := checkResourceRef(ref, path)
 	switch {
 	case ref.Divisor.IsZero():
 		return errs
 	case strings.HasSuffix(ref.Resource, ".cpu"):
-		return append(errs, oneOf(ref.Divisor.String(), path.Child("divisor"), "1m", "1")...)
+		return append(errs, fieldrules.CheckValue(ref.Divisor.String(), cpuDivisors, path.Child("divisor"))...)
 	}
-	return append(errs, oneOf(ref.Divisor.String(), path.Child("divisor"), "1", "1k", "1M", "1G", "1T", "1Ki", "1Mi", "1Gi", "1Ti")...)
+	return append(errs, fieldrules.CheckValue(ref.Divisor.String(), byteDivisors, path.Child("divisor"))...)
 }
 
 func validateKeyRef(name, key string, path *field.Path) field.ErrorList {
 	return slices.Concat(RequireName(name, path.Child("name")), invalid(path.Child("key"), key, validation.IsConfigMapKey(key)))
 }
 
-func validateFieldRef(ref *corev1.ObjectFieldSelector, path *field.Path, known ...string) field.ErrorList {
-	errs := oneOf(ref.APIVersion, path.Child("apiVersion"), "", "v1")
+func validateFieldRef(ref *corev1.ObjectFieldSelector, fieldPaths string, path *field.Path) field.ErrorList {
+	errs := checkFieldRef(ref, path)
 	for _, prefix := range []string{"metadata.labels['", "metadata.annotations['"} {
 		if rest, ok := strings.CutPrefix(ref.FieldPath, prefix); ok && strings.HasSuffix(rest, "']") {
 			return append(errs, invalid(path.Child("fieldPath"), ref.FieldPath, validation.IsQualifiedName(strings.TrimSuffix(rest, "']")))...)
 		}
 	}
-	return append(errs, oneOf(ref.FieldPath, path.Child("fieldPath"), known...)...)
+	return append(errs, fieldrules.CheckValue(ref.FieldPath, fieldPaths, path.Child("fieldPath"))...)
 }
 
 // ValidateEnvFrom checks a container's sources of variables.

@@ -39,14 +39,9 @@ func validateMount(mount corev1.VolumeMount, at *field.Path) field.ErrorList {
 	if mount.SubPath != "" && mount.SubPathExpr != "" {
 		errs = append(errs, field.Forbidden(at.Child("subPathExpr"), "excludes subPath: remove one"))
 	}
-	if mode := mount.MountPropagation; mode != nil {
-		errs = append(errs, oneOf(*mode, at.Child("mountPropagation"), corev1.MountPropagationNone, corev1.MountPropagationHostToContainer)...)
-	}
-	if mode := mount.RecursiveReadOnly; mode != nil {
-		errs = append(errs, oneOf(*mode, at.Child("recursiveReadOnly"), corev1.RecursiveReadOnlyDisabled, corev1.RecursiveReadOnlyIfPossible, corev1.RecursiveReadOnlyEnabled)...)
-		if *mode != corev1.RecursiveReadOnlyDisabled && !mount.ReadOnly {
-			errs = append(errs, field.Forbidden(at.Child("recursiveReadOnly"), "needs readOnly: true"))
-		}
+	errs = append(errs, checkMount(&mount, at)...)
+	if mode := mount.RecursiveReadOnly; mode != nil && *mode != corev1.RecursiveReadOnlyDisabled && !mount.ReadOnly {
+		errs = append(errs, field.Forbidden(at.Child("recursiveReadOnly"), "needs readOnly: true"))
 	}
 	return errs
 }

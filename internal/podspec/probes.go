@@ -1,7 +1,6 @@
 package podspec
 
 import (
-	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,15 +15,7 @@ func ValidateLivenessProbe(probe *corev1.Probe, path *field.Path) field.ErrorLis
 	if probe == nil {
 		return nil
 	}
-	errs := slices.Concat(
-		validateActions(probe.Exec, probe.HTTPGet, probe.TCPSocket, path),
-		ValidateRange(&probe.InitialDelaySeconds, 0, math.MaxInt32, path.Child("initialDelaySeconds")),
-		ValidateRange(&probe.TimeoutSeconds, 0, math.MaxInt32, path.Child("timeoutSeconds")),
-		ValidateRange(&probe.PeriodSeconds, 0, math.MaxInt32, path.Child("periodSeconds")),
-		ValidateRange(&probe.SuccessThreshold, 0, 1, path.Child("successThreshold")),
-		ValidateRange(&probe.FailureThreshold, 0, math.MaxInt32, path.Child("failureThreshold")),
-		ValidateRange(probe.TerminationGracePeriodSeconds, 1, math.MaxInt32, path.Child("terminationGracePeriodSeconds")),
-	)
+	errs := slices.Concat(validateActions(probe.Exec, probe.HTTPGet, probe.TCPSocket, path), checkLivenessProbe(probe, path))
 	if probe.GRPC != nil {
 		errs = append(errs, validatePort(intstr.FromInt32(probe.GRPC.Port), path.Child("grpc", "port"))...)
 	}
@@ -63,7 +54,7 @@ func validateActions(exec *corev1.ExecAction, get *corev1.HTTPGetAction, socket 
 	}
 	if get != nil {
 		at := path.Child("httpGet")
-		errs = append(errs, slices.Concat(validatePort(get.Port, at.Child("port")), oneOf(get.Scheme, at.Child("scheme"), "", corev1.URISchemeHTTP, corev1.URISchemeHTTPS))...)
+		errs = append(errs, slices.Concat(validatePort(get.Port, at.Child("port")), checkHTTPGet(get, at))...)
 		for i, header := range get.HTTPHeaders {
 			errs = append(errs, invalid(at.Child("httpHeaders").Index(i).Child("name"), header.Name, validation.IsHTTPHeaderName(header.Name))...)
 		}

@@ -14,7 +14,7 @@ func ValidateStrategy(strategy *appsv1.DeploymentStrategy, path *field.Path) fie
 	if strategy == nil {
 		return nil
 	}
-	errs := oneOf(strategy.Type, path.Child("type"), "", appsv1.RecreateDeploymentStrategyType, appsv1.RollingUpdateDeploymentStrategyType)
+	errs := checkStrategy(strategy, path)
 	rolling, at := strategy.RollingUpdate, path.Child("rollingUpdate")
 	if rolling == nil {
 		return errs

@@ -8,6 +8,8 @@ import (
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/usher-operator/usher/internal/fieldrules"
 )
 
 // ValidateTolerations checks a pod's tolerations.
@@ -16,8 +18,7 @@ func ValidateTolerations(tolerations []corev1.Toleration, path *field.Path) fiel
 	for i, toleration := range tolerations {
 		at := path.Index(i)
 		errs = append(errs, slices.Concat(
-			oneOf(toleration.Operator, at.Child("operator"), "", corev1.TolerationOpEqual, corev1.TolerationOpExists),
-			oneOf(toleration.Effect, at.Child("effect"), "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute),
+			checkToleration(&toleration, at),
 			invalid(at.Child("value"), toleration.Value, validation.IsValidLabelValue(toleration.Value)),
 		)...)
 		exists := toleration.Operator == corev1.TolerationOpExists
@@ -72,7 +73,7 @@ func validateNodeAffinity(affinity *corev1.NodeAffinity, path *field.Path) field
 	}
 	for i, term := range affinity.PreferredDuringSchedulingIgnoredDuringExecution {
 		at := path.Child(preferredTerms).Index(i)
-		errs = append(errs, slices.Concat(ValidateRange(&term.Weight, 1, 100, at.Child("weight")), validateNodeTerm(term.Preference, at.Child("preference")))...)
+		errs = append(errs, slices.Concat(checkNodePreference(&term, at), validateNodeTerm(term.Preference, at.Child("preference")))...)
 	}
 	return errs
 }
@@ -85,8 +86,8 @@ func validateNodeTerm(term corev1.NodeSelectorTerm, path *field.Path) field.Erro
 	for i, match := range term.MatchFields {
 		at := path.Child("matchFields").Index(i)
 		errs = append(errs, slices.Concat(
-			oneOf(match.Key, at.Child("key"), "metadata.name"),
-			oneOf(match.Operator, at.Child("operator"), corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn),
+			fieldrules.CheckValue(match.Key, nodeFieldKeys, at.Child("key")),
+			fieldrules.CheckValue(match.Operator, nodeFieldOperators, at.Child("operator")),
 		)...)
 		if len(match.Values) != 1 {
 			errs = append(errs, field.Required(at.Child("values"), "give exactly one node name"))
@@ -100,8 +101,7 @@ func validateNodeTerm(term corev1.NodeSelectorTerm, path *field.Path) field.Erro
 func validateNodeRequirement(match corev1.NodeSelectorRequirement, path *field.Path) field.ErrorList {
 	errs := slices.Concat(
 		invalid(path.Child("key"), match.Key, validation.IsQualifiedName(match.Key)),
-		oneOf(match.Operator, path.Child("operator"), corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn,
-			corev1.NodeSelectorOpExists, corev1.NodeSelectorOpDoesNotExist, corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt),
+		checkNodeRequirement(&match, path),
 	)
 	values := path.Child("values")
 	switch match.Operator {
@@ -136,7 +136,7 @@ func validatePodTerms(hard []corev1.PodAffinityTerm, soft []corev1.WeightedPodAf
 	}
 	for i, term := range soft {
 		at := path.Child(preferredTerms).Index(i)
-		errs = append(errs, slices.Concat(ValidateRange(&term.Weight, 1, 100, at.Child("weight")), validatePodTerm(term.PodAffinityTerm, at.Child("podAffinityTerm")))...)
+		errs = append(errs, slices.Concat(checkPodPreference(&term, at), validatePodTerm(term.PodAffinityTerm, at.Child("podAffinityTerm")))...)
 	}
 	return errs
 }

@@ -72,7 +72,7 @@ func validateProjected(projected *corev1.ProjectedVolumeSource, path *field.Path
 			errs = append(errs, validateDownward(source.DownwardAPI.Items, at.Child("downwardAPI"))...)
 		case source.ServiceAccountToken != nil:
 			token, at := source.ServiceAccountToken, at.Child("serviceAccountToken")
-			errs = append(errs, slices.Concat(validateFile(token.Path, at.Child("path")), ValidateRange(token.ExpirationSeconds, 600, 1<<32, at.Child("expirationSeconds")))...)
+			errs = append(errs, slices.Concat(validateFile(token.Path, at.Child("path")), checkToken(token, at))...)
 		}
 	}
 	return errs
@@ -86,7 +86,7 @@ func validateDownward(items []corev1.DownwardAPIVolumeFile, path *field.Path) fi
 		if count(item.FieldRef != nil, item.ResourceFieldRef != nil) != 1 {
 			errs = append(errs, field.Required(at, "give one of fieldRef and resourceFieldRef"))
 		} else if item.FieldRef != nil {
-			errs = append(errs, validateFieldRef(item.FieldRef, at.Child("fieldRef"), "metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations")...)
+			errs = append(errs, validateFieldRef(item.FieldRef, volumeFieldPaths, at.Child("fieldRef"))...)
 		}
 	}
 	return errs
@@ -96,13 +96,9 @@ func validateClaimTemplate(template *corev1.PersistentVolumeClaimTemplate, path 
 	if template == nil {
 		return field.ErrorList{field.Required(path, "describe the claim")}
 	}
-	var errs field.ErrorList
-	modes := path.Child("spec", "accessModes")
+	errs := checkClaim(&template.Spec, path.Child("spec"))
 	if len(template.Spec.AccessModes) == 0 {
-		errs = append(errs, field.Required(modes, "give a mode, such as ReadWriteOnce"))
-	}
-	for i, mode := range template.Spec.AccessModes {
-		errs = append(errs, oneOf(mode, modes.Index(i), corev1.ReadWriteOnce, corev1.ReadOnlyMany, corev1.ReadWriteMany, corev1.ReadWriteOncePod)...)
+		errs = append(errs, field.Required(path.Child("spec", "accessModes"), "give a mode, such as ReadWriteOnce"))
 	}
 	if template.Spec.Resources.Requests.Storage().Sign() <= 0 {
 		errs = append(errs, field.Required(path.Child("spec", "resources", "requests", "storage"), "give a size, such as 10Gi"))

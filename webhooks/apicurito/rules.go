@@ -3,7 +3,6 @@ package apicurito
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"github.com/usher-operator/usher/api/apicurito/v1alpha1"
 	"github.com/usher-operator/usher/internal/apicurito"
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
@@ -48,7 +48,7 @@ func (r *Rules) Admission() *webhooks.Admission[*v1alpha1.Apicurito, apicurito.S
 func (r *Rules) Admit(obj *v1alpha1.Apicurito, facts platform.Facts, report *webhooks.Report) apicurito.Settings {
 	spec := &obj.Spec
 	admitName(obj, report)
-	report.Add(podspec.ValidateRange(spec.Size, 0, math.MaxInt32, specPath.Child("size"))...)
+	report.Add(fieldrules.Check(spec, specPath)...)
 	report.Add(podspec.ValidateImage(spec.Image, specPath.Child("image"))...)
 	report.Add(podspec.ValidateImage(spec.GeneratorImage, specPath.Child("generatorImage"))...)
 	report.Add(podspec.ValidatePullSecrets(spec.ImagePullSecrets, specPath.Child("imagePullSecrets"))...)

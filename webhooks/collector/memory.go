@@ -8,7 +8,7 @@ import (
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
 	"github.com/usher-operator/usher/internal/collector"
-	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -17,6 +17,7 @@ const (
 	// limiterPercent is the share of a container's memory that the heap may take.
 	limiterPercent = 80
 	// leastContainerMiB and leastLimiterMiB are what a collector needs before it handles any data.
+	// The tags of MemoryLimiter put the bounds leastLimiterMiB and mostMiB on its fields.
 	leastContainerMiB = 64
 	leastLimiterMiB   = 32
 	mostMiB           = 1 << 20
@@ -36,13 +37,20 @@ var (
 // Neither is stored, or it would stay behind when the other changes.
 func admitMemory(limiter *corev1beta1.MemoryLimiter, resources corev1.ResourceRequirements, defaults memoryDefaults, tier *field.Path, report *webhooks.Report) collector.Memory {
 	at := tier.Child("processors", "memoryLimiter")
-	memory := collector.Memory{CheckSeconds: admitNumber(&limiter.CheckIntervalSeconds, 1, 1, 3600, at.Child("checkIntervalSeconds"), report)}
+	limiter.CheckIntervalSeconds = cmp.Or(limiter.CheckIntervalSeconds, new(int32(1)))
+	// The interval is checked apart from the sizes, because only a bad size stops the arithmetic below.
+	report.Add(fieldrules.Check(&corev1beta1.MemoryLimiter{CheckIntervalSeconds: limiter.CheckIntervalSeconds}, at)...)
+	sizes := *limiter
+	sizes.CheckIntervalSeconds = nil
+
+	memory := collector.Memory{CheckSeconds: *limiter.CheckIntervalSeconds}
 	limit, limited := resources.Limits[corev1.ResourceMemory]
 	if limited && (limit.CmpInt64(leastContainerMiB*mebibyte) < 0 || limit.CmpInt64(mostMiB*mebibyte) > 0) {
 		report.Invalid(tier.Child("resources", "limits").Key("memory"), limit.String(), "must be between %dMi and 1Ti for a collector", leastContainerMiB)
 		return memory
 	}
-	if !limiterInRange(limiter, at, report) {
+	if errs := fieldrules.Check(&sizes, at); len(errs) > 0 {
+		report.Add(errs...)
 		return memory
 	}
 
@@ -56,17 +64,6 @@ func admitMemory(limiter *corev1beta1.MemoryLimiter, resources corev1.ResourceRe
 		return inPercentages(memory, limiter, defaults, at, report)
 	}
 	return inMebibytes(memory, limiter, defaults, at, report)
-}
-
-func limiterInRange(limiter *corev1beta1.MemoryLimiter, at *field.Path, report *webhooks.Report) bool {
-	before := len(report.Errors)
-	if limiter.LimitMiB != 0 {
-		report.Add(podspec.ValidateRange(&limiter.LimitMiB, leastLimiterMiB, mostMiB, at.Child("limitMib"))...)
-	}
-	report.Add(podspec.ValidateRange(&limiter.SpikeLimitMiB, 0, mostMiB, at.Child("spikeLimitMib"))...)
-	report.Add(podspec.ValidateRange(&limiter.LimitPercentage, 0, 100, at.Child("limitPercentage"))...)
-	report.Add(podspec.ValidateRange(&limiter.SpikeLimitPercentage, 0, 100, at.Child("spikeLimitPercentage"))...)
-	return len(report.Errors) == before
 }
 
 // containerFor leaves room above the limiter for what is not heap, and rounds up to 32 MiB.

@@ -2,7 +2,6 @@ package collector
 
 import (
 	"cmp"
-	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,8 +11,8 @@ import (
 
 	monitoringv1beta1 "github.com/usher-operator/usher/api/collector/monitoring/v1beta1"
 	"github.com/usher-operator/usher/internal/collector"
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/platform"
-	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -115,9 +114,8 @@ func validTarget(target string) bool {
 
 func admitWAL(spec monitoringv1beta1.WAL, at *field.Path, report *webhooks.Report) *collector.WAL {
 	every := spec.TruncateFrequency
-	report.Add(podspec.ValidateRange(&spec.BufferSize, 0, 1<<20, at.Child("bufferSize"))...)
-	report.Add(podspec.ValidateRange(&every.Seconds, 0, math.MaxInt32, at.Child("truncateFrequency", "seconds"))...)
-	report.Add(podspec.ValidateRange(&every.Nanos, 0, 999_999_999, at.Child("truncateFrequency", "nanos"))...)
+	report.Add(fieldrules.Check(&spec, at)...)
+	report.Add(fieldrules.Check(&every, at.Child("truncateFrequency"))...)
 	if !spec.Enabled {
 		return nil
 	}

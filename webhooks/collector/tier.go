@@ -1,7 +1,7 @@
 package collector
 
 import (
-	"math"
+	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -9,6 +9,7 @@ import (
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
 	"github.com/usher-operator/usher/internal/collector"
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/podspec"
 	"github.com/usher-operator/usher/webhooks"
 )
@@ -47,33 +48,20 @@ func completeResources(given corev1.ResourceRequirements, memoryMiB int64) corev
 }
 
 func admitQueue(queue *corev1beta1.SendingQueue, at *field.Path, report *webhooks.Report) collector.Queue {
-	if queue.Enabled == nil {
-		queue.Enabled = new(true)
-	}
-	return collector.Queue{
-		Enabled:   *queue.Enabled,
-		Consumers: admitNumber(&queue.NumConsumers, 4, 1, 1000, at.Child("numConsumers"), report),
-		Size:      admitNumber(&queue.QueueSize, 100, 1, math.MaxInt32, at.Child("queueSize"), report),
-	}
+	queue.Enabled = cmp.Or(queue.Enabled, new(true))
+	queue.NumConsumers = cmp.Or(queue.NumConsumers, new(int32(4)))
+	queue.QueueSize = cmp.Or(queue.QueueSize, new(int32(100)))
+	report.Add(fieldrules.Check(queue, at)...)
+	return collector.Queue{Enabled: *queue.Enabled, Consumers: *queue.NumConsumers, Size: *queue.QueueSize}
 }
 
 func admitBatch(spec *corev1beta1.Batch, at *field.Path, report *webhooks.Report) collector.Batch {
-	batch := collector.Batch{
-		TimeoutSeconds: admitNumber(&spec.TimeoutSeconds, 15, 0, math.MaxInt32, at.Child("timeoutSeconds"), report),
-		Size:           admitNumber(&spec.SendBatchSize, 1000, 0, math.MaxInt32, at.Child("sendBatchSize"), report),
-		MaxSize:        spec.SendBatchMaxSize,
-	}
+	spec.TimeoutSeconds = cmp.Or(spec.TimeoutSeconds, new(int32(15)))
+	spec.SendBatchSize = cmp.Or(spec.SendBatchSize, new(int32(1000)))
+	report.Add(fieldrules.Check(spec, at)...)
+	batch := collector.Batch{TimeoutSeconds: *spec.TimeoutSeconds, Size: *spec.SendBatchSize, MaxSize: spec.SendBatchMaxSize}
 	if batch.MaxSize != 0 && batch.MaxSize < batch.Size {
 		report.Invalid(at.Child("sendBatchMaxSize"), batch.MaxSize, "must be at least sendBatchSize, which is %d, or 0 for no cap", batch.Size)
 	}
 	return batch
-}
-
-// admitNumber stores a constant default in an absent field and checks the range.
-func admitNumber(value **int32, fallback, least, most int32, at *field.Path, report *webhooks.Report) int32 {
-	if *value == nil {
-		*value = &fallback
-	}
-	report.Add(podspec.ValidateRange(*value, least, most, at)...)
-	return **value
 }

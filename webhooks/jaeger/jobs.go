@@ -3,7 +3,6 @@ package jaeger
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/internal/duration"
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/podspec"
@@ -81,12 +81,8 @@ func (a *admission) admitSchedule(schedule string, job *field.Path) {
 }
 
 func (a *admission) admitJob(given *jaegerv1.CronJob, path *field.Path, image string) settings.Job {
-	a.Add(slices.Concat(
-		podspec.ValidateImage(given.Image, path.Child("image")),
-		podspec.ValidateRange(given.BackoffLimit, 0, math.MaxInt32, path.Child("backoffLimit")),
-		podspec.ValidateRange(given.SuccessfulJobsHistoryLimit, 0, math.MaxInt32, path.Child("successfulJobsHistoryLimit")),
-		podspec.ValidateRange(given.TTLSecondsAfterFinished, 0, math.MaxInt32, path.Child("ttlSecondsAfterFinished")),
-	)...)
+	a.Add(podspec.ValidateImage(given.Image, path.Child("image"))...)
+	a.Add(fieldrules.Check(given, path)...)
 	if given.LivenessProbe != nil {
 		a.Warn(path.Child("livenessProbe"), "has no effect: a job serves nothing to probe")
 	}

@@ -3,7 +3,6 @@ package jaeger
 import (
 	"cmp"
 	"maps"
-	"math"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -11,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/podspec"
@@ -52,14 +52,14 @@ func (a *admission) admitProcess(place options.Place, own options.Set) settings.
 		a.admitQuerying(&process, &a.spec.AllInOne.Querying)
 	case options.InQuery:
 		process.Replicas = a.spec.Query.Replicas
-		a.Add(podspec.ValidateRange(process.Replicas, 0, math.MaxInt32, path.Child("replicas"))...)
+		a.Add(fieldrules.Check(&a.spec.Query, path)...)
 		a.admitRollout(&process, a.spec.Query.Strategy)
 		a.admitQuerying(&process, &a.spec.Query.Querying)
 	case options.InCollector:
 		a.admitScaling(&process, a.spec.Collector.Scaling)
 		a.admitRollout(&process, a.spec.Collector.Strategy)
+		a.Add(fieldrules.Check(&a.spec.Collector, path)...)
 		grace := a.spec.Collector.TerminationGracePeriodSeconds
-		a.Add(podspec.ValidateRange(grace, 0, math.MaxInt32, path.Child("terminationGracePeriodSeconds"))...)
 		a.Add(podspec.ValidateLifecycle(a.spec.Collector.Lifecycle, ptr.Deref(grace, corev1.DefaultTerminationGracePeriodSeconds), path.Child("lifecycle"))...)
 	case options.InIngester:
 		a.admitScaling(&process, a.spec.Ingester.Scaling)
@@ -94,7 +94,7 @@ func (a *admission) admitRollout(process *settings.Process, strategy *appsv1.Dep
 
 func (a *admission) admitScaling(process *settings.Process, scaling jaegerv1.Scaling) {
 	path := process.Place.Path()
-	a.Add(podspec.ValidateRange(scaling.Replicas, 0, math.MaxInt32, path.Child("replicas"))...)
+	a.Add(fieldrules.Check(&scaling, path)...)
 	process.Replicas = scaling.Replicas
 	least, most := ptr.Deref(scaling.MinReplicas, 1), ptr.Deref(scaling.MaxReplicas, defaultMaxReplicas)
 	bounded := scaling.MinReplicas != nil || scaling.MaxReplicas != nil

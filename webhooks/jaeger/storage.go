@@ -3,7 +3,6 @@ package jaeger
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
@@ -121,7 +121,7 @@ func (a *admission) admitCluster() {
 		jaegerv1.ZeroRedundancy, jaegerv1.SingleRedundancy, jaegerv1.MultipleRedundancy, jaegerv1.FullRedundancy)
 	a.Add(slices.Concat(
 		podspec.ValidateImage(given.Image, path.Child("image")),
-		podspec.ValidateRange(&given.NodeCount, 0, math.MaxInt16, path.Child("nodeCount")),
+		fieldrules.Check(given, path),
 		podspec.ValidateLabels(given.NodeSelector, path.Child("nodeSelector")),
 		podspec.ValidateTolerations(given.Tolerations, path.Child("tolerations")),
 		podspec.ValidateResources(ptr.Deref(given.Resources, corev1.ResourceRequirements{}), path.Child("resources")),

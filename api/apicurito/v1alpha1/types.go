@@ -51,7 +51,7 @@ type ApicuritoList struct {
 type ApicuritoSpec struct {
 	// Size is the number of replicas of the UI, and also of the generator. It defaults to 1.
 	// +optional
-	Size *int32 `json:"size,omitempty"`
+	Size *int32 `json:"size,omitempty" validate:"omitnil,min=0"`
 
 	// Image is the UI's image. It defaults to the one that Usher is configured with.
 	// +optional

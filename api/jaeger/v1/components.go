@@ -24,7 +24,7 @@ type Component struct {
 type Scaling struct {
 	// Replicas is a fixed number of pods. Setting it turns autoscaling off.
 	// +optional
-	Replicas *int32 `json:"replicas,omitempty"`
+	Replicas *int32 `json:"replicas,omitempty" validate:"omitnil,min=0"`
 	// Autoscale set to false leaves out the HorizontalPodAutoscaler.
 	// +optional
 	Autoscale *bool `json:"autoscale,omitempty"`
@@ -73,7 +73,7 @@ type QuerySpec struct {
 
 	// Replicas is the number of pods. Without it, Usher leaves the number alone.
 	// +optional
-	Replicas *int32 `json:"replicas,omitempty"`
+	Replicas *int32 `json:"replicas,omitempty" validate:"omitnil,min=0"`
 	// Strategy is the Deployment's. The default is RollingUpdate.
 	// +optional
 	Strategy *appsv1.DeploymentStrategy `json:"strategy,omitempty"`
@@ -107,7 +107,7 @@ type CollectorSpec struct {
 	Lifecycle *corev1.Lifecycle `json:"lifecycle,omitempty"`
 	// TerminationGracePeriodSeconds is the time that a pod gets to flush its spans.
 	// +optional
-	TerminationGracePeriodSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
+	TerminationGracePeriodSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty" validate:"omitnil,min=0,max=2147483647"`
 }
 
 // IngesterSpec configures the pods that move spans from Kafka to storage.

@@ -60,13 +60,13 @@ type CronJob struct {
 	Image string `json:"image,omitempty"`
 	// SuccessfulJobsHistoryLimit is the number of finished Jobs to keep.
 	// +optional
-	SuccessfulJobsHistoryLimit *int32 `json:"successfulJobsHistoryLimit,omitempty"`
+	SuccessfulJobsHistoryLimit *int32 `json:"successfulJobsHistoryLimit,omitempty" validate:"omitnil,min=0"`
 	// TTLSecondsAfterFinished deletes a Job this long after it ends.
 	// +optional
-	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty"`
+	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty" validate:"omitnil,min=0"`
 	// BackoffLimit is the number of retries of a failed run.
 	// +optional
-	BackoffLimit *int32 `json:"backoffLimit,omitempty"`
+	BackoffLimit *int32 `json:"backoffLimit,omitempty" validate:"omitnil,min=0"`
 
 	Common `json:",inline"`
 }
@@ -180,7 +180,7 @@ type ElasticsearchSpec struct {
 	Image string `json:"image,omitempty"`
 	// NodeCount is the number of nodes. The default is 3.
 	// +optional
-	NodeCount int32 `json:"nodeCount,omitempty"`
+	NodeCount int32 `json:"nodeCount,omitempty" validate:"min=0,max=32767"`
 	// Resources of each node. The default is 16Gi of memory and one CPU.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`

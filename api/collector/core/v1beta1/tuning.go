@@ -79,36 +79,36 @@ type PodSettings struct {
 type MemoryLimiter struct {
 	// CheckIntervalSeconds is the time between measurements. The default is 1.
 	// +optional
-	CheckIntervalSeconds *int32 `json:"checkIntervalSeconds,omitempty"`
+	CheckIntervalSeconds *int32 `json:"checkIntervalSeconds,omitempty" validate:"omitnil,min=1,max=3600"`
 
 	// LimitMiB is the hard limit. The default is 80% of resources.limits.memory,
 	// or else 1000 for the aggregator and 250 for the agent.
 	// +optional
-	LimitMiB int32 `json:"limitMib,omitempty"`
+	LimitMiB int32 `json:"limitMib,omitempty" validate:"omitempty,min=32,max=1048576"`
 
 	// SpikeLimitMiB is how far below the hard limit data is first refused.
 	// The default is 35% of the limit for the aggregator and 20% for the agent.
 	// +optional
-	SpikeLimitMiB int32 `json:"spikeLimitMib,omitempty"`
+	SpikeLimitMiB int32 `json:"spikeLimitMib,omitempty" validate:"min=0,max=1048576"`
 
 	// LimitPercentage is the hard limit as a percentage.
 	// +optional
-	LimitPercentage int32 `json:"limitPercentage,omitempty"`
+	LimitPercentage int32 `json:"limitPercentage,omitempty" validate:"min=0,max=100"`
 
 	// SpikeLimitPercentage is the spike limit as a percentage.
 	// +optional
-	SpikeLimitPercentage int32 `json:"spikeLimitPercentage,omitempty"`
+	SpikeLimitPercentage int32 `json:"spikeLimitPercentage,omitempty" validate:"min=0,max=100"`
 }
 
 // Batch groups logs and metrics before they are sent.
 type Batch struct {
 	// TimeoutSeconds is the longest that a batch waits. The default is 15, and 0 sends at once.
 	// +optional
-	TimeoutSeconds *int32 `json:"timeoutSeconds,omitempty"`
+	TimeoutSeconds *int32 `json:"timeoutSeconds,omitempty" validate:"omitnil,min=0"`
 
 	// SendBatchSize is the number of items at which a batch is sent. The default is 1000, and 0 sends at once.
 	// +optional
-	SendBatchSize *int32 `json:"sendBatchSize,omitempty"`
+	SendBatchSize *int32 `json:"sendBatchSize,omitempty" validate:"omitnil,min=0"`
 
 	// SendBatchMaxSize splits larger batches. The default, 0, never splits.
 	// +optional
@@ -129,9 +129,9 @@ type SendingQueue struct {
 
 	// NumConsumers is the number of parallel senders. The default is 4.
 	// +optional
-	NumConsumers *int32 `json:"numConsumers,omitempty"`
+	NumConsumers *int32 `json:"numConsumers,omitempty" validate:"omitnil,min=1,max=1000"`
 
 	// QueueSize is the number of batches held. The default is 100.
 	// +optional
-	QueueSize *int32 `json:"queueSize,omitempty"`
+	QueueSize *int32 `json:"queueSize,omitempty" validate:"omitnil,min=1"`
 }

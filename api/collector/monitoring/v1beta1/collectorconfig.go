@@ -103,7 +103,7 @@ type WAL struct {
 
 	// BufferSize is the number of entries read before the log is truncated. The default is 300.
 	// +optional
-	BufferSize int32 `json:"bufferSize,omitempty"`
+	BufferSize int32 `json:"bufferSize,omitempty" validate:"min=0,max=1048576"`
 
 	// TruncateFrequency is the time between truncations. The default is one minute.
 	// +optional
@@ -113,7 +113,7 @@ type WAL struct {
 // Duration is a length of time in two parts.
 type Duration struct {
 	// +optional
-	Seconds int64 `json:"seconds,omitempty"`
+	Seconds int64 `json:"seconds,omitempty" validate:"min=0,max=2147483647"`
 	// +optional
-	Nanos int32 `json:"nanos,omitempty"`
+	Nanos int32 `json:"nanos,omitempty" validate:"min=0,max=999999999"`
 }
