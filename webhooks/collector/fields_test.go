@@ -1,0 +1,49 @@
+package collector
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
+	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
+	monitoringv1beta1 "github.com/usher-operator/usher/api/collector/monitoring/v1beta1"
+	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/specfields"
+	"github.com/usher-operator/usher/internal/specfields/fieldtest"
+	"github.com/usher-operator/usher/webhooks"
+)
+
+// A Collector needs no table of its fields, because none of them is free.
+func TestChangingAnyFieldIsReviewed(t *testing.T) {
+	for _, f := range specfields.Of[corev1beta1.CollectorSpec]() {
+		var old, obj corev1beta1.Collector
+		fieldtest.Change(&obj.Spec, f)
+		NewWithT(t).Expect(collectorRules{}.Access(&old, &obj)).To(HaveExactElements(HaveField("Attributes.Resource", "pods")), f.Path.String())
+	}
+}
+
+func TestEveryValidateTagIsEnforced(t *testing.T) {
+	fieldtest.ExpectTagsEnforced(t, func(edit func(*corev1beta1.CollectorSpec)) field.ErrorList {
+		var obj corev1beta1.Collector
+		var report webhooks.Report
+		edit(&obj.Spec)
+		collectorRules{}.Admit(&obj, platform.Facts{}, &report)
+		return report.Errors
+	})
+	fieldtest.ExpectTagsEnforced(t, func(edit func(*loggingv1beta1.CollectorConfigSpec)) field.ErrorList {
+		var obj loggingv1beta1.CollectorConfig
+		var report webhooks.Report
+		edit(&obj.Spec)
+		loggingRules{}.Admit(&obj, platform.Facts{}, &report)
+		return report.Errors
+	})
+	fieldtest.ExpectTagsEnforced(t, func(edit func(*monitoringv1beta1.CollectorConfigSpec)) field.ErrorList {
+		var obj monitoringv1beta1.CollectorConfig
+		var report webhooks.Report
+		edit(&obj.Spec)
+		monitoringRules{}.Admit(&obj, platform.Facts{}, &report)
+		return report.Errors
+	})
+}
