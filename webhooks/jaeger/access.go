@@ -3,6 +3,7 @@ package jaeger
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -10,11 +11,13 @@ import (
 
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/specfields"
 	"github.com/usher-operator/usher/webhooks"
 )
 
 // Access implements webhooks.AccessRules. Usher creates pods for whoever writes a Jaeger,
 // so choosing what those pods run or can reach takes the right to create pods.
+// fieldAccess says which fields make such a choice, and each option's row says so for options.
 func (r *Rules) Access(old, obj *jaegerv1.Jaeger) []webhooks.Access {
 	if !r.CheckPodAccess {
 		return nil
@@ -22,88 +25,74 @@ func (r *Rules) Access(old, obj *jaegerv1.Jaeger) []webhooks.Access {
 	if old == nil {
 		old = &jaegerv1.Jaeger{}
 	}
+	createPods := authorizationv1.ResourceAttributes{Namespace: obj.Namespace, Verb: "create", Resource: "pods"}
+	createTokenReviews := authorizationv1.ResourceAttributes{Verb: "create", Group: "authentication.k8s.io", Resource: "tokenreviews"}
+
 	var needed []webhooks.Access
-	needsPods := func(path *field.Path, why string) {
-		attributes := authorizationv1.ResourceAttributes{Namespace: obj.Namespace, Verb: "create", Resource: "pods"}
-		needed = append(needed, webhooks.Access{Path: path, Attributes: attributes, Why: why})
-	}
-	before, keepsSecrets := podPowers(&old.Spec), false
-	for i, power := range podPowers(&obj.Spec) {
+	var newAddresses []*field.Path
+	keepsSecrets := false
+	for _, f := range reviewedFields() {
+		after := f.choices(&obj.Spec)
+		if len(after) == 0 {
+			continue // Removing a field needs no right.
+		}
+		before := f.choices(&old.Spec)
 		switch {
-		case isEmpty(reflect.ValueOf(power.value).Elem()):
-		case !equality.Semantic.DeepEqual(power.value, before[i].value):
-			needsPods(power.block.Child(power.name), "this field decides what Jaeger's pods run or can reach")
-		case slices.Contains(secretBearers, power.name):
-			keepsSecrets = true
+		case equality.Semantic.DeepEqual(before, after):
+			keepsSecrets = keepsSecrets || f.class == bringsSecrets
+		case f.class == namesServer:
+			newAddresses = append(newAddresses, f.Path)
+		case f.class != lendsTokenReviews:
+			needed = append(needed, webhooks.Access{Path: f.Path, Attributes: createPods, Why: "this field decides what Jaeger's pods run or can reach"})
+		case len(before) == 0:
+			needed = append(needed, webhooks.Access{Path: f.Path, Attributes: createTokenReviews, Why: "this field gives that right to the OAuth proxy's account"})
 		}
 	}
+	// Someone else may have given the pods a Secret. The requester must not be able to lead it to themselves.
 	if keepsSecrets {
-		for _, path := range steeringChanges(&old.Spec, &obj.Spec) {
-			needsPods(path, "this field decides where the pods' Secrets go")
+		for _, path := range append(steeringOptions(&old.Spec, &obj.Spec), newAddresses...) {
+			needed = append(needed, webhooks.Access{Path: path, Attributes: createPods, Why: "this field decides where the pods' Secrets go"})
 		}
-	}
-	if obj.Spec.Ingress.OpenShift.DelegateURLs != "" && old.Spec.Ingress.OpenShift.DelegateURLs == "" {
-		needed = append(needed, webhooks.Access{
-			Path:       ingressPath.Child("openshift", "delegateUrls"),
-			Attributes: authorizationv1.ResourceAttributes{Verb: "create", Group: "authentication.k8s.io", Resource: "tokenreviews"},
-			Why:        "this field gives that right to the OAuth proxy's account",
-		})
 	}
 	return needed
 }
 
-// secretBearers are the fields through which a pod can get a Secret.
-var secretBearers = []string{"secretName", "kafkaSecretName", "env", "envFrom", "volumes"}
-
-// power points to one field that needs the right to create pods.
-type power struct {
-	block *field.Path
-	name  string
-	value any
-}
-
-// podPowers lists the same fields in the same order for any spec.
-func podPowers(spec *jaegerv1.JaegerSpec) []power {
-	agent, storage := options.InAgent.Path(), &spec.Storage
-	powers := append(make([]power, 0, 128),
-		power{storagePath, "secretName", &storage.SecretName},
-		power{storagePath.Child("elasticsearch"), "image", &storage.Elasticsearch.Image},
-		power{options.InCollector.Path(), "kafkaSecretName", &spec.Collector.KafkaSecretName},
-		power{options.InCollector.Path(), "lifecycle", &spec.Collector.Lifecycle},
-		power{options.InIngester.Path(), "kafkaSecretName", &spec.Ingester.KafkaSecretName},
-		power{agent, "hostNetwork", new(spec.Agent.HostNetwork != nil && *spec.Agent.HostNetwork)},
-		power{agent, "strategy", new(spec.Agent.Strategy == jaegerv1.AgentDaemonSet)}, // host ports
-		power{ingressPath, "options", &spec.Ingress.Options},
-	)
-	add := func(path *field.Path, pod *jaegerv1.Common) {
-		powers = append(powers,
-			power{path, "serviceAccount", &pod.ServiceAccount},
-			power{path, "volumes", &pod.Volumes},
-			power{path, "volumeMounts", &pod.VolumeMounts},
-			power{path, "env", &pod.Env},
-			power{path, "envFrom", &pod.EnvFrom},
-			power{path, "imagePullSecrets", &pod.ImagePullSecrets},
-			power{path, "securityContext", &pod.SecurityContext},
-			power{path, "containerSecurityContext", &pod.ContainerSecurityContext},
-			power{path, "livenessProbe", &pod.LivenessProbe},
-		)
-	}
-	addJob := func(path *field.Path, job *jaegerv1.CronJob) {
-		add(path, &job.Common)
-		powers = append(powers, power{path, "image", &job.Image})
-	}
-	add(specPath, &spec.Common)
-	add(ingressPath, &spec.Ingress.Common)
-	addJob(cleanerPath, &storage.EsIndexCleaner.CronJob)
-	addJob(rolloverPath, &storage.EsRollover.CronJob)
-	addJob(dependenciesPath, &storage.Dependencies.CronJob)
-	powers = append(powers, power{dependenciesPath, "javaOpts", &storage.Dependencies.JavaOpts})
+// steeringOptions lists the options whose new value could send a Secret elsewhere.
+func steeringOptions(old, spec *jaegerv1.JaegerSpec) []*field.Path {
+	var paths []*field.Path
+	oldShape, shape := options.ShapeOf(old), options.ShapeOf(spec)
 	for _, place := range options.Places {
-		if component := place.Component(spec); component != nil {
-			path := place.Path()
-			add(path, &component.Common)
-			powers = append(powers, power{path, "image", &component.Image}, power{path, "config", &component.Config})
+		before := oldShape.Read(place, place.Block(old).Raw).Set
+		for _, value := range shape.Read(place, place.Block(spec).Raw).Set.Sorted() {
+			if name := value.Option.Name; value.Text != before[name].Text && value.Steers() {
+				paths = append(paths, place.Path().Child("options", name))
+			}
 		}
 	}
-	return powers
+	return paths
+}
+
+// reviewedField is a field whose own value can need an access review.
+type reviewedField struct {
+	specfields.Field[jaegerv1.JaegerSpec]
+	class accessClass
+	// only is the field's entry in reviewedValue, or nil.
+	only any
+}
+
+var reviewedFields = sync.OnceValue(func() []reviewedField {
+	var fields []reviewedField
+	for _, f := range specfields.Of[jaegerv1.JaegerSpec]() {
+		if class := fieldAccess[f.Declaration]; class != free && class != holdsOptions {
+			fields = append(fields, reviewedField{Field: f, class: class, only: reviewedValue[f.Declaration]})
+		}
+	}
+	return fields
+})
+
+// choices returns what spec sets the field to, without the values that give the pods nothing.
+func (f reviewedField) choices(spec *jaegerv1.JaegerSpec) []any {
+	return slices.DeleteFunc(f.Values(spec), func(value any) bool {
+		return isEmpty(reflect.ValueOf(value)) || f.only != nil && !reflect.DeepEqual(value, f.only)
+	})
 }

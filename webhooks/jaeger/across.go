@@ -60,7 +60,7 @@ func resolveJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhoo
 
 // warnOfCleanerReach tells of indices that jaeger-operator's cleaner missed, and that a takeover would start to delete.
 func warnOfCleanerReach(writer options.Set, days int, report *webhooks.Report) {
-	for _, name := range []string{"es.index-prefix", "es.server-urls"} {
+	for _, name := range options.IndexSelectors {
 		if at := writer[name].Path; at != nil && !strings.HasPrefix(at.String(), storagePath.Child("options").String()) {
 			report.Warn(cleanerPath, "deletes the indices that %s names after %d days, where jaeger-operator looked only at spec.storage.options: set enabled to false to keep them", at, days)
 			break

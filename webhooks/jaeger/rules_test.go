@@ -114,7 +114,7 @@ func TestChoosingWhatPodsRunOrReachNeedsTheRightToCreatePods(t *testing.T) {
 		fields    []string
 	}{
 		"a plain spec":                   {nil, on(search, `{agent: {config: {}, hostNetwork: false}}`), nil},
-		"an image and a mount":           {nil, on(files, `{query: {image: a}}`), on("spec.volumes", "spec.volumeMounts", "spec.query.image")},
+		"an image and a mount":           {nil, on(files, `{query: {image: a}}`), on("spec.query.image", "spec.volumes", "spec.volumeMounts")},
 		"a job's account":                {nil, on(`{storage: {esRollover: {serviceAccount: a}}}`), on("spec.storage.esRollover.serviceAccount")},
 		"host ports":                     {nil, on(`{agent: {strategy: daemonset}}`), on("spec.agent.strategy")},
 		"raw config":                     {nil, on(`{allInOne: {config: {processors: {}}}}`), on("spec.allInOne.config")},

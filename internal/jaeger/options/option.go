@@ -56,6 +56,8 @@ type Option struct {
 	Family Family
 	Type   *Type
 	Fate   Fate
+	// Access must be set for a mapped option. No other option reaches a pod.
+	Access Access
 
 	// Block is the v2 component that the option configures, and Keys are the paths inside it.
 	Block Block
@@ -97,6 +99,10 @@ func variableName(flag string) string {
 
 // SamplingTypeVariable set to adaptive turns adaptive sampling on. Jaeger v1 had no flag for it.
 const SamplingTypeVariable = "SAMPLING_CONFIG_TYPE"
+
+// IndexSelectors are the options that decide which indices the index cleaner finds. jaeger-operator's cleaner read
+// them only from spec.storage.options, so one that is set elsewhere makes Usher's cleaner delete indices that it kept.
+var IndexSelectors = []string{"es.index-prefix", "es.server-urls"}
 
 type index struct {
 	all        []*Option

@@ -30,17 +30,17 @@ const (
 )
 
 // copied is an option whose value goes to its keys as it is.
-func copied(name string, kind *Type, keys ...string) *Option {
-	return &Option{Name: name, Type: kind, Fate: Mapped, Keys: keys}
+func copied(name string, access Access, kind *Type, keys ...string) *Option {
+	return &Option{Name: name, Access: access, Type: kind, Fate: Mapped, Keys: keys}
 }
 
 // derived is an option that the configuration builder reads by name.
-func derived(name string, kind *Type, keys ...string) *Option {
-	return &Option{Name: name, Type: kind, Fate: Mapped, Keys: keys, Derived: true}
+func derived(name string, access Access, kind *Type, keys ...string) *Option {
+	return &Option{Name: name, Access: access, Type: kind, Fate: Mapped, Keys: keys, Derived: true}
 }
 
 func credential(name, key string) *Option {
-	return &Option{Name: name, Type: text, Fate: Mapped, Keys: []string{key}, Credential: true}
+	return &Option{Name: name, Access: Free, Type: text, Fate: Mapped, Keys: []string{key}, Credential: true}
 }
 
 func ignored(reason string, names ...string) []*Option {
@@ -101,24 +101,24 @@ func section(family Family, prefix string, block Block, groups ...[]*Option) []*
 
 func serverTLS(prefix string) []*Option {
 	return rows(
-		derived(prefix+"tls.enabled", boolean, "tls").was(prefix+"tls"),
-		copied(prefix+"tls.cert", File, "tls.cert_file"),
-		copied(prefix+"tls.key", File, "tls.key_file"),
-		copied(prefix+"tls.client-ca", File, "tls.client_ca_file").was(prefix+"tls.client.ca"),
-		copied(prefix+"tls.min-version", tlsVersion, "tls.min_version"),
-		copied(prefix+"tls.max-version", tlsVersion, "tls.max_version"),
-		copied(prefix+"tls.cipher-suites", cipherSuites, "tls.cipher_suites"),
-		copied(prefix+"tls.reload-interval", period, "tls.reload_interval"),
+		derived(prefix+"tls.enabled", Free, boolean, "tls").was(prefix+"tls"),
+		copied(prefix+"tls.cert", Steering, File, "tls.cert_file"),
+		copied(prefix+"tls.key", Steering, File, "tls.key_file"),
+		copied(prefix+"tls.client-ca", Steering, File, "tls.client_ca_file").was(prefix+"tls.client.ca"),
+		copied(prefix+"tls.min-version", Free, tlsVersion, "tls.min_version"),
+		copied(prefix+"tls.max-version", Free, tlsVersion, "tls.max_version"),
+		copied(prefix+"tls.cipher-suites", Free, cipherSuites, "tls.cipher_suites"),
+		copied(prefix+"tls.reload-interval", Free, period, "tls.reload_interval"),
 	)
 }
 
 func clientTLS(key string) []*Option {
 	return rows(
-		derived("tls.enabled", boolean, key).was("tls"),
-		copied("tls.ca", File, key+".ca_file"),
-		copied("tls.cert", File, key+".cert_file"),
-		copied("tls.key", File, key+".key_file"),
-		copied("tls.server-name", text, key+".server_name_override"),
-		copied("tls.skip-host-verify", boolean, key+".insecure_skip_verify"),
+		derived("tls.enabled", Free, boolean, key).was("tls"),
+		copied("tls.ca", Steering, File, key+".ca_file"),
+		copied("tls.cert", Steering, File, key+".cert_file"),
+		copied("tls.key", Steering, File, key+".key_file"),
+		copied("tls.server-name", Free, text, key+".server_name_override"),
+		copied("tls.skip-host-verify", Free, boolean, key+".insecure_skip_verify"),
 	)
 }

@@ -12,12 +12,12 @@ func sharedOptions() []*Option {
 	const adminTLS = "Jaeger v2 serves metrics without TLS, so ignoring it would expose them: remove it, and restrict the port with a NetworkPolicy"
 	return slices.Concat(
 		section(Shared, "", Logs, rows(
-			copied("log-level", word("debug", "info", "warn", "error", "dpanic", "panic", "fatal"), "level"),
-			copied("log-encoding", word("json", "console"), "encoding"),
+			copied("log-level", Free, word("debug", "info", "warn", "error", "dpanic", "panic", "fatal"), "level"),
+			copied("log-encoding", Free, word("json", "console"), "encoding"),
 		)),
 		section(Shared, "", Metrics, rows(
-			derived("admin.http.host-port", address, "readers").was("admin-http-port").noting("metrics only; health is on port 13133"),
-			derived("metrics-backend", word("prometheus", "none", "expvar"), "level").noting("only none has an effect"),
+			derived("admin.http.host-port", Free, address, "readers").was("admin-http-port").noting("metrics only; health is on port 13133"),
+			derived("metrics-backend", Free, word("prometheus", "none", "expvar"), "level").noting("only none has an effect"),
 		)),
 		section(Shared, "", "",
 			ignored("metrics are always served at /metrics", "metrics-http-route"),
@@ -36,70 +36,70 @@ func sharedOptions() []*Option {
 
 func collectorOptions() []*Option {
 	return slices.Concat(
-		section(Collector, "collector.otlp.", "receivers.otlp", rows(derived("enabled", boolean, ""))),
+		section(Collector, "collector.otlp.", "receivers.otlp", rows(derived("enabled", Free, boolean, ""))),
 		section(Collector, "collector.otlp.", OTLPGRPC, grpcServer("grpc."), serverTLS("grpc.")),
 		section(Collector, "collector.otlp.", OTLPHTTP, httpServer("http."), serverTLS("http."), cors("http.")),
 		section(Collector, "collector.", JaegerGRPC, grpcServer("grpc-server.", "grpc-port"), serverTLS("grpc.")),
 		section(Collector, "collector.", ThriftHTTP, httpServer("http-server.", "http-port"), serverTLS("http.")),
 		section(Collector, "collector.zipkin.", Zipkin, rows(
-			derived("host-port", address, "endpoint").was("http-port"),
-			copied("keep-alive", boolean, "keep_alives_enabled"),
-			copied("cors.allowed-origins", list, "cors.allowed_origins").was("allowed-origins"),
-			copied("cors.allowed-headers", list, "cors.allowed_headers").was("allowed-headers"),
+			derived("host-port", Free, address, "endpoint").was("http-port"),
+			copied("keep-alive", Free, boolean, "keep_alives_enabled"),
+			copied("cors.allowed-origins", Free, list, "cors.allowed_origins").was("allowed-origins"),
+			copied("cors.allowed-headers", Free, list, "cors.allowed_headers").was("allowed-headers"),
 		), serverTLS("")),
 		section(Collector, "collector.", StorageExporter, rows(
-			derived("queue-size", positive, "queue.queue_size").noting("sending_queue of the Kafka exporter when streaming"),
-			derived("num-workers", positive, "queue.num_consumers").noting("sending_queue of the Kafka exporter when streaming"),
+			derived("queue-size", Free, positive, "queue.queue_size").noting("sending_queue of the Kafka exporter when streaming"),
+			derived("num-workers", Free, positive, "queue.num_consumers").noting("sending_queue of the Kafka exporter when streaming"),
 		)),
-		section(Collector, "", Attributes, rows(derived("collector.tags", tags, "actions").was("jaeger.tags").noting("set on each span, where v1 set them on the process"))),
+		section(Collector, "", Attributes, rows(derived("collector.tags", Free, tags, "actions").was("jaeger.tags").noting("set on each span, where v1 set them on the process"))),
 		section(Collector, "collector.", "", ignored(tuningOnly, "queue-size-memory", "enable-span-size-metrics"), ignored("TChannel is gone", "port")),
 	)
 }
 
 func grpcServer(prefix string, olderPort ...string) []*Option {
 	return rows(
-		derived(prefix+"host-port", address, "endpoint").was(olderPort...),
-		derived(prefix+"max-message-size", count, "max_recv_msg_size_mib").noting("bytes, rounded up to MiB"),
-		copied(prefix+"max-connection-age", period, "keepalive.server_parameters.max_connection_age"),
-		copied(prefix+"max-connection-age-grace", period, "keepalive.server_parameters.max_connection_age_grace"),
+		derived(prefix+"host-port", Free, address, "endpoint").was(olderPort...),
+		derived(prefix+"max-message-size", Free, count, "max_recv_msg_size_mib").noting("bytes, rounded up to MiB"),
+		copied(prefix+"max-connection-age", Free, period, "keepalive.server_parameters.max_connection_age"),
+		copied(prefix+"max-connection-age-grace", Free, period, "keepalive.server_parameters.max_connection_age_grace"),
 	)
 }
 
 func httpServer(prefix string, olderPort ...string) []*Option {
 	return rows(
-		derived(prefix+"host-port", address, "endpoint").was(olderPort...),
-		copied(prefix+"idle-timeout", period, "idle_timeout"),
-		copied(prefix+"read-timeout", period, "read_timeout"),
-		copied(prefix+"read-header-timeout", period, "read_header_timeout"),
+		derived(prefix+"host-port", Free, address, "endpoint").was(olderPort...),
+		copied(prefix+"idle-timeout", Free, period, "idle_timeout"),
+		copied(prefix+"read-timeout", Free, period, "read_timeout"),
+		copied(prefix+"read-header-timeout", Free, period, "read_header_timeout"),
 	)
 }
 
 func cors(prefix string) []*Option {
 	return rows(
-		copied(prefix+"cors.allowed-origins", list, "cors.allowed_origins"),
-		copied(prefix+"cors.allowed-headers", list, "cors.allowed_headers"),
+		copied(prefix+"cors.allowed-origins", Free, list, "cors.allowed_origins"),
+		copied(prefix+"cors.allowed-headers", Free, list, "cors.allowed_headers"),
 	)
 }
 
 func samplingOptions() []*Option {
 	return slices.Concat(
 		section(Sampling, "sampling.", SamplingFile, rows(
-			copied("strategies-file", FileOrURL, "path"),
-			copied("strategies-reload-interval", period, "reload_interval"),
-			copied("default-sampling-probability", probability, "default_sampling_probability"),
+			copied("strategies-file", Free, FileOrURL, "path"),
+			copied("strategies-reload-interval", Free, period, "reload_interval"),
+			copied("default-sampling-probability", Free, probability, "default_sampling_probability"),
 		), ignored("Jaeger v2 always includes the default operation strategies", "strategies.bugfix-5270")),
 		section(Sampling, "sampling.", Adaptive, rows(
-			copied("target-samples-per-second", number, "target_samples_per_second"),
-			copied("delta-tolerance", number, "delta_tolerance"),
-			copied("initial-sampling-probability", probability, "initial_sampling_probability"),
-			copied("min-sampling-probability", probability, "min_sampling_probability"),
-			copied("min-samples-per-second", number, "min_samples_per_second"),
-			copied("calculation-interval", interval, "calculation_interval"),
-			copied("leader-lease-refresh-interval", interval, "leader_lease_refresh_interval"),
-			copied("follower-lease-refresh-interval", interval, "follower_lease_refresh_interval"),
-			copied("aggregation-buckets", positive, "aggregation_buckets"),
-			copied("buckets-for-calculation", positive, "calculation_buckets"),
-			copied("delay", period, "calculation_delay"),
+			copied("target-samples-per-second", Free, number, "target_samples_per_second"),
+			copied("delta-tolerance", Free, number, "delta_tolerance"),
+			copied("initial-sampling-probability", Free, probability, "initial_sampling_probability"),
+			copied("min-sampling-probability", Free, probability, "min_sampling_probability"),
+			copied("min-samples-per-second", Free, number, "min_samples_per_second"),
+			copied("calculation-interval", Free, interval, "calculation_interval"),
+			copied("leader-lease-refresh-interval", Free, interval, "leader_lease_refresh_interval"),
+			copied("follower-lease-refresh-interval", Free, interval, "follower_lease_refresh_interval"),
+			copied("aggregation-buckets", Free, positive, "aggregation_buckets"),
+			copied("buckets-for-calculation", Free, positive, "calculation_buckets"),
+			copied("delay", Free, period, "calculation_delay"),
 		)),
 	)
 }
@@ -107,46 +107,46 @@ func samplingOptions() []*Option {
 func queryOptions() []*Option {
 	return slices.Concat(
 		section(Query, "query.", QueryExtension, rows(
-			copied("base-path", basePath, "base_path"),
-			copied("ui-config", File, "ui.config_file"),
-			copied("static-files", Directory, "ui.assets_path"),
-			copied("log-static-assets-access", boolean, "ui.log_access"),
-			copied("bearer-token-propagation", boolean, "bearer_token_propagation"),
-			copied("max-clock-skew-adjustment", period, "max_clock_skew_adjust"),
-			copied("enable-tracing", boolean, "enable_tracing"),
+			copied("base-path", Free, basePath, "base_path"),
+			copied("ui-config", Steering, File, "ui.config_file"),
+			copied("static-files", Steering, Directory, "ui.assets_path"),
+			copied("log-static-assets-access", Free, boolean, "ui.log_access"),
+			copied("bearer-token-propagation", Free, boolean, "bearer_token_propagation"),
+			copied("max-clock-skew-adjustment", Free, period, "max_clock_skew_adjust"),
+			copied("enable-tracing", Free, boolean, "enable_tracing"),
 		)),
 		section(Query, "query.", QueryHTTP, rows(
-			derived("http-server.host-port", address, "endpoint").was("port", "host-port"),
-			copied("additional-headers", headers, "response_headers"),
+			derived("http-server.host-port", Free, address, "endpoint").was("port", "host-port"),
+			copied("additional-headers", Free, headers, "response_headers"),
 		), serverTLS("http.")),
-		section(Query, "query.", QueryGRPC, rows(derived("grpc-server.host-port", address, "endpoint")), serverTLS("grpc.")),
+		section(Query, "query.", QueryGRPC, rows(derived("grpc-server.host-port", Free, address, "endpoint")), serverTLS("grpc.")),
 		section(Tenancy, "multi-tenancy.", QueryExtension, rows(
-			copied("enabled", boolean, "multi_tenancy.Enabled").noting("refused where spans are received, because Jaeger v2 does not record the tenant there"),
-			copied("header", text, "multi_tenancy.Header"),
-			copied("tenants", list, "multi_tenancy.Tenants"),
+			copied("enabled", Free, boolean, "multi_tenancy.Enabled").noting("refused where spans are received, because Jaeger v2 does not record the tenant there"),
+			copied("header", Free, text, "multi_tenancy.Header"),
+			copied("tenants", Free, list, "multi_tenancy.Tenants"),
 		)),
 	)
 }
 
 func prometheusOptions() []*Option {
 	return section(Prometheus, "prometheus.", MetricsBackend, rows(
-		copied("server-url", URL, "endpoint"),
-		copied("connect-timeout", period, "connect_timeout"),
-		copied("token-file", File, "token_file_path"),
-		copied("token-override-from-context", boolean, "token_override_from_context"),
-		copied("query.namespace", text, "metric_namespace"),
-		copied("query.duration-unit", word("ms", "s"), "latency_unit"),
-		copied("query.normalize-calls", boolean, "normalize_calls"),
-		copied("query.normalize-duration", boolean, "normalize_duration"),
-	), newer(copied("query.extra-query-params", pairs, "extra_query_parameters")), clientTLS("tls"), ignored("Jaeger v2 reads only the metric names of the spanmetrics connector", "query.support-spanmetrics-connector"))
+		copied("server-url", Steering, URL, "endpoint"),
+		copied("connect-timeout", Free, period, "connect_timeout"),
+		copied("token-file", Steering, File, "token_file_path"),
+		copied("token-override-from-context", Free, boolean, "token_override_from_context"),
+		copied("query.namespace", Free, text, "metric_namespace"),
+		copied("query.duration-unit", Free, word("ms", "s"), "latency_unit"),
+		copied("query.normalize-calls", Free, boolean, "normalize_calls"),
+		copied("query.normalize-duration", Free, boolean, "normalize_duration"),
+	), newer(copied("query.extra-query-params", Free, pairs, "extra_query_parameters")), clientTLS("tls"), ignored("Jaeger v2 reads only the metric names of the spanmetrics connector", "query.support-spanmetrics-connector"))
 }
 
 func agentOptions() []*Option {
 	return slices.Concat(
 		section(Agent, "processor.jaeger-compact.", ThriftCompact, udpServer()),
 		section(Agent, "processor.jaeger-binary.", ThriftBinary, udpServer()),
-		section(Agent, "", SamplingHTTP, rows(derived("http-server.host-port", address, "endpoint"))),
-		section(Agent, "", Attributes, rows(derived("agent.tags", tags, "actions").noting("set on each span, where v1 set them on the process"))),
+		section(Agent, "", SamplingHTTP, rows(derived("http-server.host-port", Free, address, "endpoint"))),
+		section(Agent, "", Attributes, rows(derived("agent.tags", Free, tags, "actions").noting("set on each span, where v1 set them on the process"))),
 		section(Agent, "processor.zipkin-compact.", "", ignored("Jaeger v2 does not receive Zipkin Thrift on UDP port 5775",
 			"server-host-port", "server-queue-size", "server-max-packet-size", "server-socket-buffer-size", "workers")),
 		section(Agent, "", "", ignored("the agent sends OTLP to this Jaeger's collectors: change exporters.otlp in spec.agent.config",
@@ -158,10 +158,10 @@ func agentOptions() []*Option {
 
 func udpServer() []*Option {
 	return rows(
-		derived("server-host-port", address, "endpoint"),
-		copied("server-queue-size", positive, "queue_size"),
-		copied("server-max-packet-size", positive, "max_packet_size"),
-		copied("server-socket-buffer-size", count, "socket_buffer_size"),
-		copied("workers", positive, "workers"),
+		derived("server-host-port", Free, address, "endpoint"),
+		copied("server-queue-size", Free, positive, "queue_size"),
+		copied("server-max-packet-size", Free, positive, "max_packet_size"),
+		copied("server-socket-buffer-size", Free, count, "socket_buffer_size"),
+		copied("workers", Free, positive, "workers"),
 	)
 }

@@ -7,16 +7,16 @@ var Indices = []string{"spans", "services", "dependencies", "sampling"}
 
 func storageOptions() []*Option {
 	const archiveAliases = "Jaeger 2.12 cannot name the archive's aliases and would write to the primary's: remove it to use the index jaeger-span-archive"
-	enabled := func() []*Option { return rows(derived("enabled", boolean, "")) }
+	enabled := func() []*Option { return rows(derived("enabled", Free, boolean, "")) }
 	return slices.Concat(
-		section(Memory, "memory.", Primary, rows(copied("max-traces", count, "max_traces").noting("0 and the default mean 1000000, because v2 needs a bound"))),
+		section(Memory, "memory.", Primary, rows(copied("max-traces", Free, count, "max_traces").noting("0 and the default mean 1000000, because v2 needs a bound"))),
 		section(Badger, "badger.", Primary, badger(), ignored("Badger repairs its log by itself", "truncate")),
 		section(Elasticsearch, "es.", Primary, elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
-			copied("max-span-age", interval, "max_span_age"),
-			copied("use-aliases", boolean, "use_aliases"),
-			copied("use-ilm", boolean, "use_ilm"),
+			copied("max-span-age", Free, interval, "max_span_age"),
+			copied("use-aliases", Free, boolean, "use_aliases"),
+			copied("use-ilm", Free, boolean, "use_ilm"),
 		)),
-		section(Elasticsearch, "", "", rows(derived("skip-dependencies", boolean).noting("SKIP_DEPENDENCIES of the rollover jobs"))),
+		section(Elasticsearch, "", "", rows(derived("skip-dependencies", Free, boolean).noting("SKIP_DEPENDENCIES of the rollover jobs"))),
 		section(Elasticsearch, "es-archive.", Archive, enabled(), elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
 			refusedUnless("use-aliases", "false", archiveAliases),
 			refusedUnless("use-ilm", "false", archiveAliases),
@@ -34,55 +34,55 @@ const PluginsAreGone = "Jaeger no longer runs plugin binaries: run the backend a
 
 func badger() []*Option {
 	return rows(
-		copied("ephemeral", boolean, "ephemeral"),
-		copied("consistency", boolean, "consistency"),
-		copied("read-only", boolean, "read_only"),
-		copied("directory-key", DataDirectory, "directories.keys"),
-		copied("directory-value", DataDirectory, "directories.values"),
-		copied("span-store-ttl", interval, "ttl.spans"),
-		copied("maintenance-interval", interval, "maintenance_interval"),
-		copied("metrics-update-interval", interval, "metrics_update_interval"),
+		copied("ephemeral", Free, boolean, "ephemeral"),
+		copied("consistency", Free, boolean, "consistency"),
+		copied("read-only", Free, boolean, "read_only"),
+		copied("directory-key", Steering, DataDirectory, "directories.keys"),
+		copied("directory-value", Steering, DataDirectory, "directories.values"),
+		copied("span-store-ttl", Free, interval, "ttl.spans"),
+		copied("maintenance-interval", Free, interval, "maintenance_interval"),
+		copied("metrics-update-interval", Free, interval, "metrics_update_interval"),
 	)
 }
 
 func elasticsearch() []*Option {
 	return rows(
-		copied("server-urls", urls, "server_urls"),
-		copied("remote-read-clusters", list, "remote_read_clusters"),
-		copied("username", text, "auth.basic.username"),
+		copied("server-urls", Steering, urls, "server_urls"),
+		copied("remote-read-clusters", Free, list, "remote_read_clusters"),
+		copied("username", Free, text, "auth.basic.username"),
 		credential("password", "auth.basic.password"),
-		copied("password-file", File, "auth.basic.password_file"),
-		copied("token-file", File, "auth.bearer_token.file_path"),
-		copied("sniffer", boolean, "sniffing.enabled"),
-		copied("sniffer-tls-enabled", boolean, "sniffing.use_https"),
-		copied("timeout", period, "query_timeout"),
-		copied("service-cache-ttl", period, "service_cache_ttl"),
-		copied("adaptive-sampling.lookback", period, "adaptive_sampling_lookback"),
-		copied("version", searchVersion, "version"),
-		copied("max-doc-count", positive, "max_doc_count").was("max-num-spans"),
-		copied("log-level", word("debug", "info", "error"), "log_level"),
-		copied("send-get-body-as", word("GET", "POST"), "send_get_body_as"),
-		copied("bulk.size", integer(-1), "bulk_processing.max_bytes"),
-		copied("bulk.actions", integer(-1), "bulk_processing.max_actions"),
-		copied("bulk.workers", positive, "bulk_processing.workers"),
-		copied("bulk.flush-interval", period, "bulk_processing.flush_interval"),
-		copied("tags-as-fields.all", boolean, "tags_as_fields.all"),
-		copied("tags-as-fields.include", text, "tags_as_fields.include"),
-		copied("tags-as-fields.config-file", File, "tags_as_fields.config_file"),
-		copied("tags-as-fields.dot-replacement", text, "tags_as_fields.dot_replacement"),
+		copied("password-file", Steering, File, "auth.basic.password_file"),
+		copied("token-file", Steering, File, "auth.bearer_token.file_path"),
+		copied("sniffer", Free, boolean, "sniffing.enabled"),
+		copied("sniffer-tls-enabled", Free, boolean, "sniffing.use_https"),
+		copied("timeout", Free, period, "query_timeout"),
+		copied("service-cache-ttl", Free, period, "service_cache_ttl"),
+		copied("adaptive-sampling.lookback", Free, period, "adaptive_sampling_lookback"),
+		copied("version", Free, searchVersion, "version"),
+		copied("max-doc-count", Free, positive, "max_doc_count").was("max-num-spans"),
+		copied("log-level", Free, word("debug", "info", "error"), "log_level"),
+		copied("send-get-body-as", Free, word("GET", "POST"), "send_get_body_as"),
+		copied("bulk.size", Free, integer(-1), "bulk_processing.max_bytes"),
+		copied("bulk.actions", Free, integer(-1), "bulk_processing.max_actions"),
+		copied("bulk.workers", Free, positive, "bulk_processing.workers"),
+		copied("bulk.flush-interval", Free, period, "bulk_processing.flush_interval"),
+		copied("tags-as-fields.all", Free, boolean, "tags_as_fields.all"),
+		copied("tags-as-fields.include", Free, text, "tags_as_fields.include"),
+		copied("tags-as-fields.config-file", Steering, File, "tags_as_fields.config_file"),
+		copied("tags-as-fields.dot-replacement", Free, text, "tags_as_fields.dot_replacement"),
 	)
 }
 
 func elasticsearchNewer() []*Option {
 	return newer(
-		copied("password-reload-interval", period, "auth.basic.reload_interval"),
-		copied("bearer-token-propagation", boolean, "auth.bearer_token.from_context"),
-		copied("bearer-token-reload-interval", period, "auth.bearer_token.reload_interval"),
-		copied("api-key-file", File, "auth.api_key.file_path"),
-		copied("api-key-allow-from-context", boolean, "auth.api_key.from_context"),
-		copied("api-key-reload-interval", period, "auth.api_key.reload_interval"),
-		copied("disable-health-check", boolean, "disable_health_check"),
-		copied("http-compression", boolean, "http_compression").noting("off by default, as in 1.65"),
+		copied("password-reload-interval", Free, period, "auth.basic.reload_interval"),
+		copied("bearer-token-propagation", Free, boolean, "auth.bearer_token.from_context"),
+		copied("bearer-token-reload-interval", Free, period, "auth.bearer_token.reload_interval"),
+		copied("api-key-file", Steering, File, "auth.api_key.file_path"),
+		copied("api-key-allow-from-context", Free, boolean, "auth.api_key.from_context"),
+		copied("api-key-reload-interval", Free, period, "auth.api_key.reload_interval"),
+		copied("disable-health-check", Free, boolean, "disable_health_check"),
+		copied("http-compression", Free, boolean, "http_compression").noting("off by default, as in 1.65"),
 	)
 }
 
@@ -96,58 +96,58 @@ func elasticsearchIndices() []*Option {
 	}
 	frequency := word("day", "hour")
 	return rows(
-		copied("index-prefix", indexPrefix, "indices.index_prefix"),
-		copied("create-index-templates", boolean, "create_mappings").noting("always off in query pods and with use-ilm"),
-		copied("num-shards", positive, each("shards")...),
-		copied("num-replicas", count, each("replicas")...),
+		copied("index-prefix", Free, indexPrefix, "indices.index_prefix"),
+		copied("create-index-templates", Free, boolean, "create_mappings").noting("always off in query pods and with use-ilm"),
+		copied("num-shards", Free, positive, each("shards")...),
+		copied("num-replicas", Free, count, each("replicas")...),
 		// The spelling is Jaeger's own.
-		copied("prioirity-span-template", count, "indices.spans.priority"),
-		copied("prioirity-service-template", count, "indices.services.priority"),
-		copied("prioirity-dependencies-template", count, "indices.dependencies.priority"),
-		derived("index-date-separator", dateSeparator, each("date_layout")...),
-		derived("index-rollover-frequency-spans", frequency, "indices.spans.rollover_frequency"),
-		derived("index-rollover-frequency-services", frequency, "indices.services.rollover_frequency"),
-		derived("index-rollover-frequency-adaptive-sampling", frequency, "indices.sampling.rollover_frequency"),
+		copied("prioirity-span-template", Free, count, "indices.spans.priority"),
+		copied("prioirity-service-template", Free, count, "indices.services.priority"),
+		copied("prioirity-dependencies-template", Free, count, "indices.dependencies.priority"),
+		derived("index-date-separator", Free, dateSeparator, each("date_layout")...),
+		derived("index-rollover-frequency-spans", Free, frequency, "indices.spans.rollover_frequency"),
+		derived("index-rollover-frequency-services", Free, frequency, "indices.services.rollover_frequency"),
+		derived("index-rollover-frequency-adaptive-sampling", Free, frequency, "indices.sampling.rollover_frequency"),
 	)
 }
 
 func cassandra() []*Option {
 	consistency := word("ANY", "ONE", "TWO", "THREE", "QUORUM", "ALL", "LOCAL_QUORUM", "EACH_QUORUM", "LOCAL_ONE")
 	return append(rows(
-		copied("servers", hosts, "connection.servers"),
-		copied("port", port, "connection.port"),
-		copied("keyspace", keyspace, "schema.keyspace"),
-		copied("username", text, "connection.auth.basic.username"),
+		copied("servers", Steering, hosts, "connection.servers"),
+		copied("port", Free, port, "connection.port"),
+		copied("keyspace", Free, keyspace, "schema.keyspace"),
+		copied("username", Free, text, "connection.auth.basic.username"),
 		credential("password", "connection.auth.basic.password"),
-		copied("basic.allowed-authenticators", list, "connection.auth.basic.allowed_authenticators"),
-		copied("local-dc", text, "connection.local_dc"),
-		copied("connections-per-host", positive, "connection.connections_per_host"),
-		copied("proto-version", between(0, 5), "connection.proto_version"),
-		copied("connect-timeout", period, "connection.timeout"),
-		copied("reconnect-interval", period, "connection.reconnect_interval"),
-		copied("socket-keep-alive", period, "connection.socket_keep_alive"),
-		copied("timeout", period, "query.timeout"),
-		copied("max-retry-attempts", count, "query.max_retry_attempts"),
-		copied("consistency", consistency, "query.consistency"),
-		copied("disable-compression", boolean, "schema.disable_compression"),
-		derived("tls.verify-host", boolean, "connection.tls.insecure_skip_verify").noting("the older inverse of tls.skip-host-verify"),
+		copied("basic.allowed-authenticators", Free, list, "connection.auth.basic.allowed_authenticators"),
+		copied("local-dc", Free, text, "connection.local_dc"),
+		copied("connections-per-host", Free, positive, "connection.connections_per_host"),
+		copied("proto-version", Free, between(0, 5), "connection.proto_version"),
+		copied("connect-timeout", Free, period, "connection.timeout"),
+		copied("reconnect-interval", Free, period, "connection.reconnect_interval"),
+		copied("socket-keep-alive", Free, period, "connection.socket_keep_alive"),
+		copied("timeout", Free, period, "query.timeout"),
+		copied("max-retry-attempts", Free, count, "query.max_retry_attempts"),
+		copied("consistency", Free, consistency, "query.consistency"),
+		copied("disable-compression", Free, boolean, "schema.disable_compression"),
+		derived("tls.verify-host", Free, boolean, "connection.tls.insecure_skip_verify").noting("the older inverse of tls.skip-host-verify"),
 	), ignored("Jaeger finds the dependencies table by itself", "enable-dependencies-v2")...)
 }
 
 func cassandraIndex() []*Option {
 	return rows(
-		copied("span-store-write-cache-ttl", period, "span_store_write_cache_ttl"),
-		copied("index.logs", boolean, "index.logs"),
-		copied("index.tags", boolean, "index.tags"),
-		copied("index.process-tags", boolean, "index.process_tags"),
-		copied("index.tag-blacklist", text, "index.tag_blacklist"),
-		copied("index.tag-whitelist", text, "index.tag_whitelist"),
+		copied("span-store-write-cache-ttl", Free, period, "span_store_write_cache_ttl"),
+		copied("index.logs", Free, boolean, "index.logs"),
+		copied("index.tags", Free, boolean, "index.tags"),
+		copied("index.process-tags", Free, boolean, "index.process_tags"),
+		copied("index.tag-blacklist", Free, text, "index.tag_blacklist"),
+		copied("index.tag-whitelist", Free, text, "index.tag_whitelist"),
 	)
 }
 
 func remote() []*Option {
 	return rows(
-		copied("server", grpcTarget, "endpoint").noting("the server must speak Remote Storage API v2"),
-		copied("connection-timeout", period, "timeout"),
+		copied("server", Steering, grpcTarget, "endpoint").noting("the server must speak Remote Storage API v2"),
+		copied("connection-timeout", Free, period, "timeout"),
 	)
 }
