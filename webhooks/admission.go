@@ -44,7 +44,7 @@ type Request struct {
 	Offline bool
 }
 
-// Verdict is the answer to a Request. The write is refused if there are Errors.
+// Verdict is the answer to a Request. The write is refused if there are Errors, which here include the objections.
 type Verdict struct {
 	Report
 	// Patch turns the request's object into the one to store.
@@ -83,11 +83,14 @@ type Reviewer interface {
 type Admission[T metav1.Object, S any] struct {
 	gvk   schema.GroupVersionKind
 	rules Rules[T, S]
+	// access is nil for a kind whose specs lend no right.
+	access AccessRules[T]
 }
 
 // New returns the admission of the kind gvk.
 func New[T metav1.Object, S any](gvk schema.GroupVersionKind, rules Rules[T, S]) *Admission[T, S] {
-	return &Admission[T, S]{gvk: gvk, rules: rules}
+	access, _ := rules.(AccessRules[T])
+	return &Admission[T, S]{gvk: gvk, rules: rules, access: access}
 }
 
 // GVK names the kind that is admitted.
@@ -141,25 +144,24 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 		}
 	}
 
-	var none T
-	verdict.Access = a.access(none, obj, req.Phase)
-	// The stored object can only lessen the errors and the rights, so it is read only if there are some.
-	if req.Old != nil && (len(verdict.Access) > 0 || verdict.Failed()) {
+	var old T
+	if req.Old != nil && (verdict.Failed() || len(verdict.Objections) > 0 || a.reviewsAccess(req.Phase)) {
 		// A handover is judged as a create: nothing that Usher never checked is carried over.
-		if old, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(metadataOf(old, req.Old, &known)) {
-			verdict.ratchet(known.Errors)
-			verdict.Access = a.access(old, obj, req.Phase)
+		if stored, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(metadataOf(stored, req.Old, &known)) {
+			verdict.ratchet(known)
+			old = stored
 		}
 	}
+	if a.reviewsAccess(req.Phase) {
+		verdict.Access = a.access.Access(old, obj)
+	}
+	verdict.Errors, verdict.Objections = append(verdict.Errors, verdict.Objections...), nil
 	verdict.shorten()
 	return verdict, nil
 }
 
-func (a *Admission[T, S]) access(old, obj T, phase Phase) []Access {
-	if rules, ok := a.rules.(AccessRules[T]); ok && phase != Mutating {
-		return rules.Access(old, obj)
-	}
-	return nil
+func (a *Admission[T, S]) reviewsAccess(phase Phase) bool {
+	return a.access != nil && phase != Mutating
 }
 
 // normalize runs the rules and records their edits as a patch.
@@ -226,24 +228,4 @@ func (v *Verdict) record(changes []change, rewrite bool) {
 			v.Patch = append(v.Patch, c.operation())
 		}
 	}
-}
-
-// ratchet turns the errors that the stored object already had into warnings,
-// so that a stricter rule never blocks an unrelated edit.
-func (v *Verdict) ratchet(known field.ErrorList) {
-	identify := func(err *field.Error) string {
-		value, _ := json.Marshal(err.BadValue)
-		return fmt.Sprintf("%s\x00%s\x00%s", err.Field, string(err.Type), value)
-	}
-	existing := make(map[string]bool, len(known))
-	for _, err := range known {
-		existing[identify(err)] = true
-	}
-	v.Errors = slices.DeleteFunc(v.Errors, func(err *field.Error) bool {
-		if !existing[identify(err)] {
-			return false
-		}
-		v.Warnings = append(v.Warnings, newWarning(err.Field, "still invalid, so the resource stays Stalled: "+err.ErrorBody()))
-		return true
-	})
 }

@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -103,6 +104,10 @@ func TestWhichFieldsAreRefused(t *testing.T) {
 		"another bad value in the same field":  {write{old: broken, object: `spec: {ttl: "15"}`}, []string{"spec.ttl"}},
 		"only the error that an update adds":   {write{old: broken, object: `spec: {ttl: "14", mode: x}`}, []string{"spec.mode"}},
 
+		"an objection in a new object":             {write{object: `spec: {account: root}`}, []string{"spec.account"}},
+		"not an objection that was already stored": {write{old: `spec: {account: root}`, object: `spec: {account: root, ttl: 1h}`}, nil},
+		"an objection to another value":            {write{old: `spec: {account: root}`, object: `spec: {account: admin}`}, []string{"spec.account"}},
+
 		"nothing of another operator's object": {write{object: foreign + broken}, nil},
 		"nor of one that cannot be decoded":    {write{object: foreign + huge}, nil},
 		"a handover of such an object":         {write{old: foreign + huge, object: huge}, []string{"spec.resources.limits.cpu"}},
@@ -134,6 +139,13 @@ func TestEachWebhookGetsOnlyItsPartOfTheVerdict(t *testing.T) {
 func TestARatchetedErrorComesBackAsAWarning(t *testing.T) {
 	verdict, _ := write{old: `spec: {ttl: "14"}`, object: `spec: {ttl: "14", mode: production}`}.review(t)
 	NewWithT(t).Expect(verdict.Warnings).To(ConsistOf(And(HaveField("Field", "spec.ttl"), HaveField("Message", ContainSubstring("still invalid")))))
+}
+
+func TestAnObjectionDoesNotFailAStoredObject(t *testing.T) {
+	g := NewWithT(t)
+	_, _, report := widgets.Admit([]byte(`{"spec": {"account": "root"}}`), platform.Facts{})
+	g.Expect(report.Failed()).To(BeFalse())
+	g.Expect(report.Objections).To(ConsistOf(HaveField("Field", "spec.account")))
 }
 
 func TestAForeignObjectGetsOnlyTheHandoverWarning(t *testing.T) {

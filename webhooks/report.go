@@ -1,6 +1,7 @@
 package webhooks
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,8 +27,20 @@ func (w Warning) String() string {
 // Report collects the findings about one object. Every message should say what would work.
 // Passwords inside URLs are masked here; rules must keep other credentials out themselves.
 type Report struct {
-	Errors   field.ErrorList
-	Warnings []Warning
+	// Errors refuse a write, and stall a resource that is already stored.
+	Errors field.ErrorList
+	// Objections refuse a write too, but a stored resource that has one keeps running. See Objecting.
+	Objections field.ErrorList
+	Warnings   []Warning
+
+	// objectsIn is the report that gets this one's errors as objections, or nil.
+	objectsIn *Report
+}
+
+// Objecting returns a view of the report that records errors as objections. Every rule that is newer than
+// the first release reports through it, because a resource that ran under one release must run under the next.
+func (r *Report) Objecting() *Report {
+	return &Report{objectsIn: cmp.Or(r.objectsIn, r)}
 }
 
 // Hidden stands in for a value that may be a credential.
@@ -56,11 +69,15 @@ func (r *Report) Add(errs ...*field.Error) {
 		}
 		err.Detail = redact.Passwords(err.Detail)
 		r.Errors = append(r.Errors, err)
+		if r.objectsIn != nil {
+			r.objectsIn.Objections = append(r.objectsIn.Objections, err)
+		}
 	}
 }
 
 // Warn accepts a field but tells the user something about it.
 func (r *Report) Warn(path *field.Path, format string, args ...any) {
+	r = cmp.Or(r.objectsIn, r)
 	r.Warnings = append(r.Warnings, newWarning(path.String(), fmt.Sprintf(format, args...)))
 }
 

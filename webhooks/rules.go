@@ -25,7 +25,6 @@ type Rules[T metav1.Object, S any] interface {
 // AccessRules may be implemented by Rules whose specs lend Usher's rights to the requester.
 type AccessRules[T metav1.Object] interface {
 	// Access lists the rights that the requester must hold. old is nil on a create and on a handover.
-	// An object that needs no right to be created needs none in an update, and is not asked about again.
 	Access(old, obj T) []Access
 }
 

@@ -42,6 +42,9 @@ func (widgetRules) Admit(obj *widget, _ platform.Facts, report *webhooks.Report)
 	for i := range obj.Spec.Windows {
 		webhooks.Duration(report, spec.Child("windows").Index(i), &obj.Spec.Windows[i])
 	}
+	if obj.Spec.Account == "root" || obj.Spec.Account == "admin" {
+		report.Objecting().Invalid(spec.Child("account"), obj.Spec.Account, "is too strong")
+	}
 	return struct{}{}
 }
 

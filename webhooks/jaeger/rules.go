@@ -170,5 +170,6 @@ func dropRepeats(report *webhooks.Report) {
 		return was
 	}
 	report.Errors = slices.DeleteFunc(report.Errors, func(err *field.Error) bool { return repeated(err.Error()) })
+	report.Objections = slices.DeleteFunc(report.Objections, func(err *field.Error) bool { return repeated(err.Error()) })
 	report.Warnings = slices.DeleteFunc(report.Warnings, func(warning webhooks.Warning) bool { return repeated(warning.String()) })
 }
