@@ -22,7 +22,8 @@ import (
 
 const imageRepository = "ghcr.io/usher-operator/usher"
 
-// bundleFlags has, for each run flag that other objects must agree with, the flag of usher manifests that sets them all.
+// bundleFlags lists the flags of usher run that other objects of the install bundle must agree with.
+// Such a flag is refused after the --. Its value here is the flag of usher manifests to use instead.
 var bundleFlags = map[string]string{
 	"kinds":                     "--kinds",
 	"watch-namespaces":          "--watch-namespaces",
@@ -59,7 +60,7 @@ func newManifestsCommand() *cobra.Command {
 	flags.BoolVar(&m.options.Shard, "shard", false, "install beside other Ushers, each with its own --namespace and --watch-namespaces")
 	flags.StringVar(&m.issuer, "issuer", "", "your own cert-manager issuer, as Issuer/NAME, ClusterIssuer/NAME or KIND.GROUP/NAME")
 	flags.StringVar(&m.caBundleFile, "ca-bundle", "", "PEM file with the CA of your own certificate")
-	// A tag cannot hold the + of a version's build metadata.
+	// An image tag cannot hold the + of a version's build metadata.
 	tag, _, _ := strings.Cut(version.String(), "+")
 	flags.StringVar(&m.options.Image, "image", imageRepository+":"+tag, "Usher's image")
 	flags.StringSliceVar(&m.options.ImagePullSecrets, "image-pull-secrets", nil, "Secrets for pulling Usher's image")
@@ -72,7 +73,7 @@ func newManifestsCommand() *cobra.Command {
 	return cmd
 }
 
-// completeInstallFlags has the shell offer the words of --certs and --kinds.
+// completeInstallFlags makes the shell offer the words of --certs and --kinds.
 func completeInstallFlags(cmd *cobra.Command) {
 	var modes []string
 	for _, mode := range certs.Modes() {
@@ -182,12 +183,12 @@ func (m *manifestsCommand) readCABundle() error {
 	if err != nil {
 		return fmt.Errorf("--ca-bundle: %s: %w: give a PEM file with BEGIN CERTIFICATE blocks", m.caBundleFile, err)
 	}
-	// Encoding the certificates anew leaves behind any private key in the file.
+	// Only the parsed certificates are encoded again, so a private key in the same file never reaches the output.
 	m.options.CABundle, err = certutil.EncodeCertificates(authorities...)
 	return err
 }
 
-// checkRunFlags finds now the mistakes that would otherwise show as a crashing pod.
+// checkRunFlags parses the flags that are meant for usher run. A mistake in them would otherwise show only as a crashing pod.
 func checkRunFlags(args []string) error {
 	flags := newRunCommand().Flags()
 	flags.SetOutput(io.Discard)

@@ -23,7 +23,7 @@ spec:
   duration: 87600h0m0s
   privateKey:
     algorithm: ECDSA
-    # With the same key, a renewed CA still verifies the certificate in use.
+    # The CA keeps its key, so that after a renewal it still verifies the certificate in use.
     rotationPolicy: Never
   issuerRef:
     kind: Issuer

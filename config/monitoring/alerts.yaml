@@ -10,7 +10,8 @@ spec:
   - name: usher
     rules:
     - alert: UsherDown
-      # The second half is for one shard among several. After you remove a shard, it fires for an hour.
+      # The second half notices that one shard is down while others are up.
+      # It also fires for an hour after you remove a shard on purpose.
       expr: >-
         absent(up{job="usher"} == 1) or
         (count by (namespace) (max_over_time(up{job="usher"}[1h])) unless count by (namespace) (up{job="usher"} == 1))

@@ -6,7 +6,7 @@ metadata:
   labels:
     app.kubernetes.io/name: usher
 rules:
-# RBAC cannot limit a create to one name.
+# Creating has a rule of its own, because RBAC cannot limit a create to one name.
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   verbs: [create]

@@ -1,4 +1,4 @@
-# Bind this to whatever scrapes Usher.
+# Bind this role to the service account that scrapes Usher's metrics.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

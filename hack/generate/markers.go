@@ -29,7 +29,7 @@ type marked struct {
 }
 
 // readMarkers runs controller-gen's generators on those of the folders that exist.
-// Deepcopy functions go straight to their packages; manifests are returned.
+// It writes the deepcopy functions into their packages, and returns the manifests.
 func readMarkers(folders ...string) (*marked, error) {
 	var roots []string
 	for _, folder := range folders {
@@ -89,7 +89,7 @@ func (m *marked) add(obj *unstructured.Unstructured) error {
 	case "CustomResourceDefinition":
 		var definition apiextensionsv1.CustomResourceDefinition
 		err = convert(&definition)
-		// It would give this program's version, which differs from one checkout to the next.
+		// This annotation would hold the version of this program, which differs from one checkout to the next.
 		delete(definition.Annotations, "controller-gen.kubebuilder.io/version")
 		m.crds = append(m.crds, &definition)
 	case "ClusterRole":

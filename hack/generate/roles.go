@@ -21,7 +21,7 @@ func clusterRole(name string, rules []rbacv1.PolicyRule) *rbacv1.ClusterRole {
 	}
 }
 
-// operatorRole gives rules to Usher's service account.
+// operatorRole returns a ClusterRole with rules, and the binding that gives it to Usher's service account.
 func operatorRole(name string, rules []rbacv1.PolicyRule) []any {
 	if len(rules) == 0 {
 		return nil
@@ -34,8 +34,8 @@ func operatorRole(name string, rules []rbacv1.PolicyRule) []any {
 	}}
 }
 
-// userRoles extends the built-in view, edit and admin roles.
-// Cluster-scoped resources reach beyond a tenant, so writing them stays with cluster administrators.
+// userRoles returns the ClusterRoles that add a kind to the built-in view, edit and admin roles.
+// A cluster-scoped resource affects every tenant, so these roles allow only reading it.
 func userRoles(name string, crds []*apiextensionsv1.CustomResourceDefinition) []any {
 	var read, write []rbacv1.PolicyRule
 	for _, crd := range crds {

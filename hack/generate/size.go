@@ -10,7 +10,8 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/loader"
 )
 
-// maxCRDBytes leaves room under the 256 KiB of annotations in which client-side apply keeps a copy of the CRD.
+// maxCRDBytes keeps a CRD small enough for client-side kubectl apply. That stores a copy of the whole object
+// in an annotation, and an object's annotations may take 256 KiB in all.
 const maxCRDBytes = 200_000
 
 func checkSize(definition *apiextensionsv1.CustomResourceDefinition) error {
@@ -25,8 +26,8 @@ func checkSize(definition *apiextensionsv1.CustomResourceDefinition) error {
 	return nil
 }
 
-// dropBorrowedDescriptions keeps the comments of the k8s.io/api types that roots use out of CRDs.
-// They would be most of a CRD's size, and kubectl explain has them under their own kinds.
+// dropBorrowedDescriptions leaves out of the CRDs the descriptions of the types that they borrow from k8s.io/api.
+// Those would be most of a CRD's size, and kubectl explain shows them under Kubernetes' own kinds.
 func dropBorrowedDescriptions(roots []*loader.Package) {
 	seen := map[*loader.Package]bool{}
 	var visit func(*loader.Package)

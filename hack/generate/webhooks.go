@@ -11,7 +11,8 @@ import (
 // operatorLabels has, for each API group that another operator also serves, the label that names an object's operator.
 var operatorLabels = map[string]string{"jaegertracing.io": "jaegertracing.io/operated-by"}
 
-// specChanged lets finalizer removal and label edits through without a call, so they work while Usher is down.
+// specChanged makes the API server call a webhook only for a create or a change of the spec.
+// Removing a finalizer or editing a label therefore works while Usher is down.
 const specChanged = "oldObject == null || object.?spec != oldObject.?spec"
 
 // webhookConfigurations points a kind's webhooks at Usher's Service and gives them their match conditions.
@@ -58,7 +59,8 @@ func operatorLabel(rules []admissionv1.RuleWithOperations) (string, bool) {
 	return "", false
 }
 
-// operatorOf is the expression for the operator of object or oldObject. An unlabelled one is Usher's.
+// operatorOf returns the CEL expression for the name of the operator that runs object, which is "object" or "oldObject".
+// An object without the label belongs to Usher.
 func operatorOf(object, label string) string {
 	return fmt.Sprintf("%s.metadata.?labels[?'%s'].orValue('usher')", object, label)
 }
@@ -75,7 +77,7 @@ func matchConditions(rules []admissionv1.RuleWithOperations) []admissionv1.Match
 }
 
 // handoverWebhook tells whoever applies another operator's object how to hand it over.
-// It fails open: such an object is never refused, even while Usher is down.
+// Its failure policy is Ignore, so such an object is never refused, even while Usher is down.
 func handoverWebhook(validating admissionv1.ValidatingWebhook, label string) admissionv1.ValidatingWebhook {
 	webhook := *validating.DeepCopy()
 	webhook.Name = "handover." + webhook.Name

@@ -18,7 +18,7 @@ type kustomization struct {
 	Resources  []string `json:"resources"`
 }
 
-// writeBase replaces dir with a kustomize base of those files that hold an object.
+// writeBase replaces dir with a kustomize base made of files. It skips a file that has no objects.
 func writeBase(dir string, files map[string][]any) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err

@@ -1,4 +1,4 @@
-# BENCHFLAGS reaches the benchmark: make bench BENCHFLAGS='-jaegers=100 -unrelated=0 -profiles=/tmp'
+# BENCHFLAGS is given to the benchmark, as in: make bench BENCHFLAGS='-jaegers=100 -unrelated=0 -profiles=/tmp'
 BENCHFLAGS ?=
 
 .PHONY: bench

@@ -75,7 +75,7 @@ func buildImage(b binary, version string, system []file) (v1.Image, error) {
 		RootFS:       v1.RootFS{Type: "layers"},
 		Config: v1.Config{
 			Entrypoint: []string{"/usher"},
-			// A number, so that the kubelet can check runAsNonRoot.
+			// The user is a number, because the kubelet cannot check runAsNonRoot against a name.
 			User: "65532:65532",
 			Env:  []string{"ZONEINFO=/etc/zoneinfo.zip"},
 			Labels: map[string]string{
@@ -109,7 +109,7 @@ func buildImage(b binary, version string, system []file) (v1.Image, error) {
 func systemFiles() ([]file, error) {
 	var authorities []byte
 	for root := range bundle.Roots() {
-		// A PEM file cannot express the limits under which such a root is trusted.
+		// Some roots are trusted only within limits. A PEM file cannot express those, so such roots are left out.
 		if root.Constraint == nil {
 			authorities = append(authorities, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
 		}

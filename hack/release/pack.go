@@ -10,10 +10,10 @@ import (
 	"time"
 )
 
-// epoch is every file's time, and the earliest that a zip file can hold.
+// epoch is the time of every packed file, so that builds are reproducible. It is the earliest that a zip file can hold.
 var epoch = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// file is a folder if its name ends in a slash.
+// file is one entry of an archive. A name that ends in a slash makes it a folder.
 type file struct {
 	name    string
 	mode    int64
