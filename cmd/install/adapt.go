@@ -10,6 +10,12 @@ import (
 	"github.com/usher-operator/usher/certs"
 )
 
+// CABundleRole names the ClusterRole with which Usher publishes a CA of its own.
+const CABundleRole = "usher-ca-bundle"
+
+// WebhookConfigurationPrefix stands before the --kinds word in the names of a kind's webhook configurations.
+const WebhookConfigurationPrefix = "usher-"
+
 // adapt fits one object of the bases to the installation.
 func (o Options) adapt(obj *unstructured.Unstructured) error {
 	if obj.GetNamespace() != "" {
@@ -21,14 +27,14 @@ func (o Options) adapt(obj *unstructured.Unstructured) error {
 	case kind == "Deployment":
 		return edit(obj, o.adaptDeployment)
 	case kind == "RoleBinding", kind == "ClusterRoleBinding":
-		// The two kinds have the same fields.
+		// The two kinds have the same fields, so one Go type serves for both.
 		return edit(obj, func(binding *rbacv1.RoleBinding) { binding.Subjects[0].Namespace = o.Namespace })
-	case kind == "ClusterRole" && name == "usher-ca-bundle":
+	case kind == "ClusterRole" && name == CABundleRole:
 		return edit(obj, o.adaptCABundleRole)
 	case kind == "Certificate" && name == certs.ServiceName:
 		return o.adaptCertificate(obj)
 	case kind == "MutatingWebhookConfiguration", kind == "ValidatingWebhookConfiguration":
-		// A mutating configuration has every field of a validating one.
+		// A mutating configuration has every field of a validating one, so its Go type serves for both.
 		return edit(obj, o.adaptWebhooks)
 	}
 	return nil
@@ -38,7 +44,7 @@ func (o Options) adapt(obj *unstructured.Unstructured) error {
 func (o Options) adaptCABundleRole(role *rbacv1.ClusterRole) {
 	names := make([]string, len(o.Kinds))
 	for i, kind := range o.Kinds {
-		names[i] = o.clusterName("usher-" + kind)
+		names[i] = o.clusterName(WebhookConfigurationPrefix + kind)
 	}
 	role.Rules[0].ResourceNames = names
 }

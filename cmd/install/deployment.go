@@ -12,7 +12,19 @@ import (
 	"github.com/usher-operator/usher/certs"
 )
 
-const tlsVolume = "tls"
+// TLSVolume names the volume of the webhook's certificate. With a self-signed certificate, the pod does not have it.
+const TLSVolume = "tls"
+
+// PortFlags has, for the name of each container port, the flag of usher run that listens on it.
+var PortFlags = map[string]string{
+	"webhook": "--webhook-bind-address",
+	"metrics": "--metrics-bind-address",
+	"health":  "--health-probe-bind-address",
+}
+
+func (p Ports) byName() map[string]int32 {
+	return map[string]int32{"webhook": p.Webhook, "metrics": p.Metrics, "health": p.Health}
+}
 
 func (o Options) adaptDeployment(deployment *appsv1.Deployment) {
 	deployment.Spec.Replicas = &o.Replicas
@@ -21,7 +33,7 @@ func (o Options) adaptDeployment(deployment *appsv1.Deployment) {
 	container.Image = o.Image
 	container.Args = o.args(container.Args)
 
-	ports := map[string]int32{"webhook": o.Ports.Webhook, "metrics": o.Ports.Metrics, "health": o.Ports.Health}
+	ports := o.Ports.byName()
 	for i := range container.Ports {
 		container.Ports[i].ContainerPort = ports[container.Ports[i].Name]
 	}
@@ -29,8 +41,8 @@ func (o Options) adaptDeployment(deployment *appsv1.Deployment) {
 		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
 	}
 	if o.Certs == certs.SelfSigned {
-		pod.Volumes = slices.DeleteFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.Name == tlsVolume })
-		container.VolumeMounts = slices.DeleteFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == tlsVolume })
+		pod.Volumes = slices.DeleteFunc(pod.Volumes, func(volume corev1.Volume) bool { return volume.Name == TLSVolume })
+		container.VolumeMounts = slices.DeleteFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.Name == TLSVolume })
 	}
 	if o.HostNetwork {
 		pod.HostNetwork, pod.DNSPolicy = true, corev1.DNSClusterFirstWithHostNet
@@ -43,12 +55,9 @@ func (o Options) adaptDeployment(deployment *appsv1.Deployment) {
 
 // args fills in the values of the base's arguments and adds the optional ones.
 func (o Options) args(args []string) []string {
-	values := map[string]string{
-		"--kinds":                     strings.Join(o.Kinds, ","),
-		"--certs":                     string(o.Certs),
-		"--webhook-bind-address":      fmt.Sprintf(":%d", o.Ports.Webhook),
-		"--metrics-bind-address":      fmt.Sprintf(":%d", o.Ports.Metrics),
-		"--health-probe-bind-address": fmt.Sprintf(":%d", o.Ports.Health),
+	values := map[string]string{"--kinds": strings.Join(o.Kinds, ","), "--certs": string(o.Certs)}
+	for name, port := range o.Ports.byName() {
+		values[PortFlags[name]] = fmt.Sprintf(":%d", port)
 	}
 	for i, arg := range args {
 		flag, _, _ := strings.Cut(arg, "=")
@@ -59,7 +68,7 @@ func (o Options) args(args []string) []string {
 	if len(o.WatchNamespaces) > 0 {
 		args = append(args, "--watch-namespaces="+strings.Join(o.WatchNamespaces, ","))
 	}
-	// The kubelet expands $(NAME) in arguments, and reads $$ as $.
+	// The kubelet would expand $(NAME) in an argument. It reads $$ as one $, so doubling keeps the flag as it was typed.
 	for _, flag := range o.RunFlags {
 		args = append(args, strings.ReplaceAll(flag, "$", "$$"))
 	}

@@ -1,5 +1,5 @@
-// Package install turns the kustomize bases in config into the objects that install Usher.
-// The Helm chart makes the same edits to the same files, and a test compares the two.
+// Package install turns the kustomize bases in config into the install bundle: the objects that install Usher.
+// The program in the folder generate makes the Helm chart from the same bases, and a test compares the two results.
 package install
 
 import (
@@ -13,19 +13,19 @@ import (
 	"github.com/usher-operator/usher/certs"
 )
 
-// Options describe one installation. Build takes them as checked.
+// Options describe one installation. The caller checks them; Build does not.
 type Options struct {
-	// Kinds are --kinds words.
+	// Kinds are the --kinds words of the kinds to serve.
 	Kinds           []string
 	Namespace       string
 	WatchNamespaces []string
-	// Shard is for one of several installations in a cluster, each with its own Namespace and WatchNamespaces.
+	// Shard makes this one of several installations in a cluster, each with its own Namespace and WatchNamespaces.
 	Shard bool
 
 	Certs certs.Mode
 	// Issuer replaces the CA that cert-manager would keep for Usher.
 	Issuer *Issuer
-	// CABundle is PEM for the webhook configurations.
+	// CABundle is the CA of the user's own certificate, as PEM. It goes into the webhook configurations.
 	CABundle []byte
 
 	Image            string
@@ -49,7 +49,7 @@ type Ports struct {
 	Webhook, Metrics, Health int32
 }
 
-// Bundle is a list of objects.
+// Bundle is the list of objects that make up an installation.
 type Bundle []*unstructured.Unstructured
 
 // Build returns the objects in an order in which they can be applied.
@@ -94,7 +94,8 @@ func (o Options) sources() []string {
 	return append(sources, "manager/*.yaml")
 }
 
-// rank puts first what other objects need, and last the webhooks, which start refusing once they exist.
+// rank orders the objects for kubectl apply. What other objects need comes first.
+// The webhooks come last, because they refuse requests from the moment they exist until Usher is up.
 func rank(obj *unstructured.Unstructured) int {
 	switch obj.GetKind() {
 	case "Namespace":

@@ -23,8 +23,11 @@ func load(patterns []string) (Bundle, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(names) == 0 {
+			return nil, fmt.Errorf("this build of Usher has no config/%s: run make generate and build it again", pattern)
+		}
 		for _, name := range names {
-			if path.Base(name) == "kustomization.yaml" || name == scopesFile {
+			if !IsManifest(name) {
 				continue
 			}
 			text, err := config.Files.ReadFile(name)
@@ -41,7 +44,12 @@ func load(patterns []string) (Bundle, error) {
 	return objects, nil
 }
 
-// Parse reads a YAML stream.
+// IsManifest reports whether a YAML file of config.Files holds objects to install.
+func IsManifest(name string) bool {
+	return path.Base(name) != "kustomization.yaml" && name != ScopesFile
+}
+
+// Parse reads the objects in a YAML stream, and skips its empty documents.
 func Parse(text []byte) (Bundle, error) {
 	var objects Bundle
 	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text))
@@ -58,11 +66,13 @@ func Parse(text []byte) (Bundle, error) {
 	}
 }
 
+// as converts obj to its Go type. It fails on a field that the type lacks, which would otherwise be lost.
 func as[T any](obj *unstructured.Unstructured) (*T, error) {
 	typed := new(T)
 	return typed, runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(obj.Object, typed, true)
 }
 
+// from converts a typed object back, without the empty status that its type adds.
 func from(typed any) (*unstructured.Unstructured, error) {
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	delete(fields, "status")

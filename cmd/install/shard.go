@@ -5,8 +5,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// clusterName is the name of one of the installation's cluster-scoped objects.
-// No namespace has a dot in its name, so a shard's names are never another installation's.
+// clusterName returns the name that a cluster-scoped object has in this installation. A shard adds a dot and its namespace.
+// No namespace has a dot in its name, so the result cannot be a name that another installation uses.
 func (o Options) clusterName(name string) string {
 	if !o.Shard {
 		return name
@@ -14,15 +14,23 @@ func (o Options) clusterName(name string) string {
 	return name + "." + o.Namespace
 }
 
-// nameForCluster gives obj its clusterName. The CRDs are shared by all shards.
-func (o Options) nameForCluster(obj *unstructured.Unstructured) error {
+// BelongsToOneShard reports whether obj is a cluster-scoped object of which each shard needs its own.
+// The CRDs are not, because all shards share them.
+func BelongsToOneShard(obj *unstructured.Unstructured) bool {
 	switch obj.GetKind() {
-	case "ClusterRole", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
-		obj.SetName(o.clusterName(obj.GetName()))
-	case "ClusterRoleBinding":
-		return edit(obj, func(binding *rbacv1.ClusterRoleBinding) {
-			binding.Name, binding.RoleRef.Name = o.clusterName(binding.Name), o.clusterName(binding.RoleRef.Name)
-		})
+	case "ClusterRole", "ClusterRoleBinding", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+		return true
 	}
-	return nil
+	return false
+}
+
+// nameForCluster gives obj its clusterName, and points a binding at the renamed role.
+func (o Options) nameForCluster(obj *unstructured.Unstructured) error {
+	if BelongsToOneShard(obj) {
+		obj.SetName(o.clusterName(obj.GetName()))
+	}
+	if obj.GetKind() != "ClusterRoleBinding" {
+		return nil
+	}
+	return edit(obj, func(binding *rbacv1.ClusterRoleBinding) { binding.RoleRef.Name = o.clusterName(binding.RoleRef.Name) })
 }
