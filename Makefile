@@ -8,14 +8,15 @@ export CGO_ENABLED := 0
 # name, so the linker would keep every unused method and the binary would grow by a third. e2e/tools/fetch.go has the same tags.
 BUILD_TAGS := grpcnotrace,validator_novalidatefn
 
-# Every Go module that holds Usher's own code.
+# These are the Go modules that hold Usher's own code.
 MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod hack/go.mod e2e/go.mod))
-GENERATED := api config schemas
+# make generate writes only below these folders.
+GENERATED := api charts config schemas
 
 include $(wildcard hack/make/*.mk)
 
 GOLANGCI_LINT ?= golangci-lint
-# The linter caches findings with their paths, so a cache from another checkout brings back excluded ones.
+# Each checkout has its own cache. The linter stores findings with their paths, so a shared cache would bring back excluded ones.
 export GOLANGCI_LINT_CACHE ?= $(CURDIR)/bin/lint-cache
 
 .PHONY: help
@@ -27,9 +28,10 @@ build: ## Build bin/usher
 	go build -tags $(BUILD_TAGS) -o bin/usher .
 
 .PHONY: generate
-generate: ## Write deepcopy functions and manifests from the markers (KINDS=jaeger for one kind)
+generate: ## Write deepcopy functions, manifests and the chart from the source (KINDS=jaeger reads the markers of one kind)
 	go build -C hack -o ../bin/generate ./generate
 	bin/generate $(KINDS)
+	go run ./cmd/install/generate
 
 .PHONY: vet
 vet: ## Run go vet

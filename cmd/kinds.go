@@ -18,7 +18,8 @@ import (
 
 type kindSet []controllers.Kind
 
-// allKinds is the one place where kinds are registered. Each call has settings of its own.
+// allKinds is the one place where kinds are registered. Run make generate after changing the list.
+// Each call returns new values, so the flags of one command never reach the kinds of another.
 func allKinds() kindSet {
 	return kindSet{
 		jaeger.Kind(),
@@ -26,6 +27,38 @@ func allKinds() kindSet {
 		apicurito.Kind(),
 		addon.Kind(),
 	}
+}
+
+// KindNames sorts the --kinds words into the lists that the chart and the kustomize bases need.
+// Each list is in the order of registration.
+type KindNames struct {
+	All []string
+	// Default is what Usher serves without --kinds.
+	Default []string
+	// DefaultWhenWatching is what Usher serves without --kinds, but with --watch-namespaces.
+	DefaultWhenWatching []string
+	// ClusterWide are the kinds that cannot run with --watch-namespaces.
+	ClusterWide []string
+}
+
+// RegisteredKinds tells make generate which kinds there are.
+func RegisteredKinds() KindNames {
+	all := allKinds()
+	return KindNames{
+		All:                 all.names(),
+		Default:             all.defaults(false).names(),
+		DefaultWhenWatching: all.defaults(true).names(),
+		ClusterWide:         all.where(func(kind controllers.Kind) bool { return kind.ClusterWide }).names(),
+	}
+}
+
+func (s kindSet) where(keep func(controllers.Kind) bool) kindSet {
+	return slices.DeleteFunc(slices.Clone(s), func(kind controllers.Kind) bool { return !keep(kind) })
+}
+
+// defaults returns the kinds that are served when --kinds is not given.
+func (s kindSet) defaults(watchingNamespaces bool) kindSet {
+	return s.where(func(kind controllers.Kind) bool { return !kind.OptIn && (!kind.ClusterWide || !watchingNamespaces) })
 }
 
 func (s kindSet) names() []string {
@@ -53,14 +86,8 @@ type scope struct {
 
 func (s *scope) bind(flags *pflag.FlagSet, all kindSet) {
 	flags.StringSliceVar(&s.kinds, "kinds", nil, fmt.Sprintf("kinds to serve, out of %s (default %s)",
-		strings.Join(all.names(), ","), strings.Join(s.defaults(all).names(), ",")))
+		strings.Join(all.names(), ","), strings.Join(all.defaults(false).names(), ",")))
 	flags.StringSliceVar(&s.namespaces, "watch-namespaces", nil, "serve only these namespaces (default all)")
-}
-
-func (s *scope) defaults(all kindSet) kindSet {
-	return slices.DeleteFunc(slices.Clone(all), func(kind controllers.Kind) bool {
-		return kind.OptIn || kind.ClusterWide && len(s.namespaces) > 0
-	})
 }
 
 // enabled returns the chosen kinds in the order of registration.
@@ -69,7 +96,7 @@ func (s *scope) enabled(all kindSet) (kindSet, error) {
 		return nil, err
 	}
 	if len(s.kinds) == 0 {
-		return s.defaults(all), nil
+		return all.defaults(len(s.namespaces) > 0), nil
 	}
 	chosen := map[string]bool{}
 	for _, word := range s.kinds {
@@ -83,7 +110,7 @@ func (s *scope) enabled(all kindSet) (kindSet, error) {
 		}
 		chosen[name] = true
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(kind controllers.Kind) bool { return !chosen[kind.Name] }), nil
+	return all.where(func(kind controllers.Kind) bool { return chosen[kind.Name] }), nil
 }
 
 func (s *scope) cleanNamespaces() error {

@@ -21,7 +21,7 @@ import (
 	"github.com/usher-operator/usher/cmd/install"
 )
 
-const everyKind = "--kinds=jaeger,collector,apicurito,addon"
+var everyKind = "--kinds=" + strings.Join(RegisteredKinds().All, ",")
 
 func runManifests(args ...string) (stdout, stderr string, status int) {
 	var out, errOut bytes.Buffer
@@ -67,10 +67,10 @@ func TestBundleIsWhatKustomizeBuilds(t *testing.T) {
 			g.Expect(err).NotTo(HaveOccurred())
 			built, err := install.Parse(text)
 			g.Expect(err).NotTo(HaveOccurred())
-			// The default tag is the binary's version, which follows the repository's tags.
+			// The binary's default tag depends on the Git tags of the checkout, so the comparison uses the base's image.
 			image := bundleObjects[appsv1.Deployment](g, built, "Deployment")[0].Spec.Template.Spec.Containers[0].Image
 			g.Expect(image).To(HavePrefix(imageRepository + ":"))
-			g.Expect(built.ByName()).To(BeComparableTo(printedBundle(g, append(args, "--image="+image)...).ByName()))
+			g.Expect(built.ByName()).To(BeComparableTo(printedBundle(g, append(args, "--image="+image)...).ByName()), "if the kinds differ, run make generate")
 		})
 	}
 }
@@ -119,7 +119,8 @@ func TestShippedArgumentsAreOnesThatRunAccepts(t *testing.T) {
 	g := NewWithT(t)
 	objects := printedBundle(g, "--watch-namespaces=b,a", "--webhook-port=10260", "--", "--log-level", "debug")
 	container := bundleObjects[appsv1.Deployment](g, objects, "Deployment")[0].Spec.Template.Spec.Containers[0]
-	g.Expect(container.Args).To(ContainElements("--watch-namespaces=a,b", "--kinds=jaeger,apicurito", "--webhook-bind-address=:10260", "debug"))
+	g.Expect(container.Args).To(ContainElement(And(HavePrefix("--kinds=jaeger,"), Not(ContainSubstring("collector")), Not(ContainSubstring("addon")))))
+	g.Expect(container.Args).To(ContainElements("--watch-namespaces=a,b", "--webhook-bind-address=:10260", "debug"))
 	g.Expect(container.Ports[0].ContainerPort).To(BeEquivalentTo(10260))
 	g.Expect(newRunCommand().ParseFlags(container.Args[1:])).To(Succeed())
 }

@@ -1,10 +1,11 @@
-# Kinds to serve, out of jaeger, collector, apicurito and addon.
-# Empty means all but addon, and also without collector if watchNamespaces is set.
+# The kinds to serve, out of: jaeger, collector, apicurito, addon
+# An empty list means: jaeger, collector, apicurito
+# With watchNamespaces, it means: jaeger, apicurito
 kinds: []
-# Serve only these namespaces, which must exist. Empty means all.
+# Serve only these namespaces, which must exist. An empty list means all namespaces.
 watchNamespaces: []
-# Install beside other releases, each with its own namespace and watchNamespaces.
-# For each kind, exactly one of them has crds.install.
+# Install as a shard: one of several releases in a cluster, each with its own namespace and watchNamespaces.
+# The shards share the CRDs, so for each kind exactly one release has crds.install.
 shard: false
 
 crds:
@@ -12,22 +13,22 @@ crds:
   install: true
 
 certs:
-  # cert-manager, self-signed or secret.
+  # Where the webhook's certificate comes from: cert-manager, self-signed or secret.
   mode: cert-manager
-  # With cert-manager, your own issuer: {kind: ClusterIssuer, name: corporate}.
+  # In the mode cert-manager, an issuer of your own, such as {kind: ClusterIssuer, name: corporate}.
   issuer: {}
-  # With secret, the CA of your certificate, as PEM.
+  # In the mode secret, the CA that signed your certificate, as PEM.
   caBundle: ""
 
 image:
   repository: ghcr.io/usher-operator/usher
-  # The chart's appVersion if empty. It may end in @sha256:DIGEST.
+  # An empty tag means the chart's appVersion. A tag may end in @sha256:DIGEST.
   tag: ""
-# Names of Secrets.
+# The names of Secrets for pulling the image.
 imagePullSecrets: []
 
 replicas: 2
-# For an API server that cannot reach pods. The ports must then be free on the nodes.
+# Use the nodes' network, for an API server that cannot reach pods. The ports must then be free on the nodes.
 hostNetwork: false
 ports:
   webhook: 9443
@@ -38,19 +39,24 @@ ports:
 extraArgs: []
 # More environment variables, such as RELATED_IMAGE_JAEGER or HTTPS_PROXY.
 env: []
+# More volumes for Usher's pods, such as {name: corporate-ca, configMap: {name: corporate-ca}}.
+extraVolumes: []
+# Where Usher's container mounts them, such as {name: corporate-ca, mountPath: /etc/corporate-ca, readOnly: true}.
+extraVolumeMounts: []
 
-# These are merged into the defaults.
+# These two are merged into the defaults in templates/manager/_defaults.tpl.
 resources: {}
 nodeSelector: {}
+# These are added to Usher's pods. A label cannot replace one of Usher's own.
 podLabels: {}
 podAnnotations: {}
 affinity: {}
 tolerations: []
 priorityClassName: ""
 
-# Both need the Prometheus operator.
+# The ServiceMonitor and the alerts both need the Prometheus operator.
 monitoring:
   serviceMonitor: false
   alerts: false
-  # Labels by which your Prometheus selects them.
+  # The labels by which your Prometheus selects them.
   labels: {}

@@ -26,7 +26,7 @@ spec:
       terminationGracePeriodSeconds: 45
       nodeSelector:
         kubernetes.io/os: linux
-      # No runAsUser: the image has one, and OpenShift assigns its own.
+      # There is no runAsUser, because the image names a user and OpenShift assigns its own.
       securityContext:
         runAsNonRoot: true
         seccompProfile:
@@ -48,12 +48,14 @@ spec:
             app.kubernetes.io/component: operator
       containers:
       - name: usher
+        # make generate copies the tag from internal/version.
         image: ghcr.io/usher-operator/usher:v0.1.0-dev
         args:
         - run
         - --leader-elect
         - --metrics-secure
         - --shutdown-delay=5s
+        # make generate lists the kinds that are on by default.
         - --kinds=jaeger,collector,apicurito
         - --certs=cert-manager
         - --webhook-bind-address=:9443

@@ -6,7 +6,7 @@ metadata:
   labels:
     app.kubernetes.io/name: usher
 rules:
-# RBAC cannot limit a create to one name.
+# Creating has a rule of its own, because RBAC cannot limit a create to one name.
 - apiGroups: [""]
   resources: [secrets]
   verbs: [create]
@@ -40,6 +40,7 @@ metadata:
 rules:
 - apiGroups: [admissionregistration.k8s.io]
   resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  # make generate lists the kinds that are on by default.
   resourceNames: [usher-jaeger, usher-collector, usher-apicurito]
   verbs: [patch]
 ---

@@ -40,7 +40,7 @@ func TestKustomizeInstallsAndUninstallingBlocksNoNamespace(t *testing.T) {
 	plain.WaitGone("namespace", plain.Name)
 	g.Eventually(linked.Field).WithArguments("apicurito", "editor", ".metadata.deletionTimestamp").ShouldNot(BeEmpty())
 
-	// The way out, as docs/install.md gives it.
+	// The namespace is stuck. These are the steps that docs/install.md gives for freeing it.
 	g.Expect(linked.Field("apicurito", "editor", ".status.inventory")).To(ContainSubstring("ConsoleLink"))
 	linked.MustKubectl("patch", "apicurito", "editor", "--type=merge", `--patch={"metadata":{"finalizers":null}}`)
 	linked.WaitGone("namespace", linked.Name)

@@ -1,8 +1,9 @@
 // Generate writes everything that follows from the markers in Usher's source:
 // deepcopy functions, each kind's CRDs, roles and webhooks in config/kinds, and its JSON Schemas.
 //
-// Run it from the repository's root, as make generate does. Its arguments are
-// --kinds words; with none it does every kind, and the files that kinds share.
+// It is the first step of make generate, and runs in the repository's root. Its arguments are the --kinds words
+// of the kinds to generate. Without arguments it generates every kind, and the files that all kinds share.
+// The second step, cmd/install/generate, carries the result into the other bases and the Helm chart.
 package main
 
 import (
@@ -11,7 +12,7 @@ import (
 	"path/filepath"
 )
 
-// core stands for what belongs to no kind: api/common and the core role.
+// core is the argument that generates what belongs to no kind: api/common and the core role.
 const core = "core"
 
 func main() {

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// Development is the version of a build that no release stamped.
+// Development is the version of a build that no release stamped. This is the only place where it is written by hand:
+// make reads it from here, and make generate copies it into the manager's Deployment and the chart.
 const Development = "v0.1.0-dev"
 
 // stamped is set by the linker in release builds.
@@ -17,7 +18,8 @@ func String() string {
 	if stamped != "" {
 		return stamped
 	}
-	// An untagged commit has the pseudo-version v0.0.0-…, which would fail every minimum-version check.
+	// Go records the module's version in the binary. Without a tag in the history, that is the pseudo-version v0.0.0-…,
+	// which would fail every check for a minimum version.
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasPrefix(info.Main.Version, "v0.0.0-") {
 		return info.Main.Version
 	}
