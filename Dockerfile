@@ -1,7 +1,8 @@
-# For those who build with Docker. make image needs no daemon.
+# This file is for those who build with Docker. make image builds an image without it.
 FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 ARG TARGETOS TARGETARCH
-ARG VERSION=v0.1.0-dev
+# Without this argument, make takes the version from internal/version.
+ARG VERSION
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \

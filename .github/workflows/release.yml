@@ -31,8 +31,12 @@ jobs:
         cache: false
     - uses: azure/setup-helm@v4
     - name: Log in to the registry
-      run: docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
+      run: |
+        docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
+        helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
     - name: Build everything and push the image
       run: make release PUSH=1
+    - name: Push the chart
+      run: make push-chart
     - name: Publish
       run: gh release create "$VERSION" --verify-tag --generate-notes dist/usher* dist/checksums.txt

@@ -1,13 +1,19 @@
-VERSION ?= v0.1.0-dev
+# A release gives its tag as VERSION. Any other build has the version that internal/version declares.
+# An empty VERSION counts as none, because that is what the Dockerfile gives by default.
+override VERSION := $(or $(VERSION),$(shell sed -n 's/^const Development = "\(.*\)"$$/\1/p' internal/version/version.go))
 IMAGE ?= ghcr.io/usher-operator/usher:$(VERSION)
+CHART_REPOSITORY ?= oci://ghcr.io/usher-operator/charts
 DIST ?= dist
 IMAGE_PLATFORMS ?= linux_amd64 linux_arm64
 ARCHIVE_PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64
-# -trimpath shares no build cache with ordinary builds, so tests leave it out.
+# A build with -trimpath shares no cache with ordinary builds. Set this to nothing for a quick trial.
 RELEASE_FLAGS ?= -trimpath
 HELM ?= helm
+# These flags reach helm push, such as --plain-http for a registry without TLS.
+HELM_PUSH_FLAGS ?=
 
 binaries = $(foreach platform,$(1),$(DIST)/bin/$(platform)/usher)
+chart-package = $(DIST)/usher-$(VERSION:v%=%).tgz
 release-tool = go run -C hack ./release
 
 $(DIST)/bin/%/usher: FORCE
@@ -27,9 +33,18 @@ archives: $(call binaries,$(ARCHIVE_PLATFORMS)) | build ## Build the command-lin
 	for shell in bash zsh fish powershell; do bin/usher completion $$shell > $(DIST)/extras/completions/usher.$${shell/powershell/ps1}; done
 	$(release-tool) archives -version $(VERSION) -extras $(abspath $(DIST))/extras -out $(abspath $(DIST)) $(abspath $^)
 
-.PHONY: release
-release: image archives ## Build the image, archives, bundle, chart and schemas of VERSION in dist
-	bin/usher manifests --image $(IMAGE) > $(DIST)/usher.yaml
+.PHONY: chart
+chart: ## Package the Helm chart of VERSION in dist
 	$(HELM) package charts/usher --version $(VERSION:v%=%) --app-version $(VERSION) --destination $(DIST)
+
+# This does not package the chart again, so that the registry gets the very file that checksums.txt lists.
+.PHONY: push-chart
+push-chart: ## Push the packaged chart to the OCI registry CHART_REPOSITORY
+	@test -f $(chart-package) || { echo "$(chart-package) does not exist: run make chart VERSION=$(VERSION) first." >&2; exit 1; }
+	$(HELM) push $(chart-package) $(CHART_REPOSITORY) $(HELM_PUSH_FLAGS)
+
+.PHONY: release
+release: image archives chart ## Build the image, archives, install bundle, chart and schemas of VERSION in dist
+	bin/usher manifests --image $(IMAGE) > $(DIST)/usher.yaml
 	tar -czf $(DIST)/usher_$(VERSION:v%=%)_schemas.tar.gz schemas
-	cd $(DIST) && shasum -a 256 usher_$(VERSION:v%=%)_* usher-$(VERSION:v%=%).tgz usher.yaml > checksums.txt
+	cd $(DIST) && shasum -a 256 usher_$(VERSION:v%=%)_* $(notdir $(chart-package)) usher.yaml > checksums.txt
