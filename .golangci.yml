@@ -117,6 +117,11 @@ linters:
           deny:
             - {pkg: github.com/usher-operator/usher/webhooks, desc: what admission hands to rendering belongs in internal/KIND}
             - {pkg: github.com/usher-operator/usher/controllers/engine$, desc: rendering needs only controllers/engine/plan}
+        test-helpers-stay-out-of-the-binary:
+          files: ["!$test"]
+          deny:
+            - {pkg: github.com/usher-operator/usher/controllers/rendertest, desc: only tests may import it}
+            - {pkg: github.com/usher-operator/usher/webhooks/jaeger/jaegertest, desc: only tests may import it}
         no-fake-client:
           deny:
             - {pkg: sigs.k8s.io/controller-runtime/pkg/client/fake, desc: test against the real API server in e2e}

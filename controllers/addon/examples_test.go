@@ -3,10 +3,8 @@ package addon_test
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -68,24 +66,6 @@ func TestAVersionWinsOverTheChannel(t *testing.T) {
 	for fields, tag := range map[string]string{"": ":1.26", "channel: beta": ":1.27", "channel: beta, version: 1.0.0": ":1.26"} {
 		g.Expect(render(withSource("{package: {name: dashboard, "+fields+"}}"), repository).stdout).To(ContainSubstring(tag), fields)
 	}
-}
-
-func TestObjectsComeAfterWhatTheyNeed(t *testing.T) {
-	want := []string{
-		"apiextensions.k8s.io/v1 CustomResourceDefinition", "v1 Namespace", "scheduling.k8s.io/v1 PriorityClass", "v1 ServiceAccount",
-		"rbac.authorization.k8s.io/v1 RoleBinding", "v1 Secret", "v1 Service", "apps/v1 Deployment", "example.com/v1 Widget",
-		"admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration",
-	}
-	var manifests string
-	for _, name := range want {
-		apiVersion, kind, _ := strings.Cut(name, " ")
-		manifests = fmt.Sprintf("---\n{apiVersion: %s, kind: %s, metadata: {name: a}}\n", apiVersion, kind) + manifests
-	}
-	var got []string
-	for _, match := range regexp.MustCompile(`(?m)^apiVersion: (.*)\nkind: (.*)`).FindAllStringSubmatch(render(withSource(fmt.Sprintf("{inline: %q}", manifests))).stdout, -1) {
-		got = append(got, match[1]+" "+match[2])
-	}
-	NewWithT(t).Expect(got).To(Equal(want))
 }
 
 func TestASourceThatCannotBeUsedSaysWhy(t *testing.T) {

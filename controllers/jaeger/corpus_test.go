@@ -29,7 +29,7 @@ func eachFile(t *testing.T, pattern string, test func(t *testing.T, name, text, 
 
 func TestGoodManifestsRenderWhatTheyAskFor(t *testing.T) {
 	eachFile(t, "testdata/corpus/accept/*.yaml", func(t *testing.T, _, text, first string) {
-		NewWithT(t).Expect(mustRender(t, text).text()).To(ContainSubstring(strings.TrimPrefix(first, "# needs: ")))
+		NewWithT(t).Expect(mustRender(t, text).YAML()).To(ContainSubstring(strings.TrimPrefix(first, "# needs: ")))
 	})
 }
 
@@ -42,7 +42,7 @@ func TestBadManifestsAreRefusedByField(t *testing.T) {
 
 func TestExamplesRenderAsTheirGoldenFiles(t *testing.T) {
 	eachFile(t, "../../examples/jaeger/*.yaml", func(t *testing.T, name, text, _ string) {
-		expectFile(t, filepath.Join("testdata", "golden", name), mustRender(t, text).text())
+		expectFile(t, filepath.Join("testdata", "golden", name), mustRender(t, text).YAML())
 	})
 }
 

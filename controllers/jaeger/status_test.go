@@ -9,17 +9,8 @@ import (
 	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/controllers/jaeger/render"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
-	"github.com/usher-operator/usher/internal/platform"
-	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
+	"github.com/usher-operator/usher/webhooks/jaeger/jaegertest"
 )
-
-func admit(t *testing.T, parts ...string) (*jaegerv1.Jaeger, settings.Settings) {
-	t.Helper()
-	admission := jaegerrules.NewRules().Admission()
-	obj, admitted, report := admission.Admit([]byte(manifest(t, parts...)), platform.Facts{})
-	NewWithT(t).Expect(report.Errors).To(BeEmpty())
-	return obj, admitted
-}
 
 func TestStatusShowsTheRetentionInForce(t *testing.T) {
 	for name, tc := range map[string]struct {
@@ -36,7 +27,7 @@ func TestStatusShowsTheRetentionInForce(t *testing.T) {
 		"rollover with the tool's own reach": {[]string{search, aliases}, "7d", "since midnight"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			obj, admitted := admit(t, tc.parts...)
+			obj, admitted := jaegertest.Admit(t, jaegertest.Kubernetes, tc.parts...)
 			summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Ready, Applied: true, Settings: &admitted, Facts: &render.Facts{}})
 			NewWithT(t).Expect(obj.Status).To(And(HaveField("Phase", jaegerv1.PhaseRunning), HaveField("Version", "2.12.0"),
 				HaveField("Retention.Limit", tc.limit), HaveField("Retention.Searchable", tc.searchable)))
@@ -45,7 +36,7 @@ func TestStatusShowsTheRetentionInForce(t *testing.T) {
 }
 
 func TestStatusKeepsTheOldVersionUntilTheChildrenAreApplied(t *testing.T) {
-	obj, admitted := admit(t, search)
+	obj, admitted := jaegertest.Admit(t, jaegertest.Kubernetes, search)
 	obj.Status.Version = "1.65.0"
 	summarize(obj, engine.Outcome[settings.Settings, render.Facts]{State: engine.Stalled, Settings: &admitted, Facts: &render.Facts{}})
 	NewWithT(t).Expect(obj.Status).To(And(HaveField("Phase", jaegerv1.PhaseFailed), HaveField("Version", "1.65.0")))

@@ -3,15 +3,15 @@ package render_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
 	"github.com/usher-operator/usher/controllers/apicurito/render"
-	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/controllers/rendertest"
 	"github.com/usher-operator/usher/internal/platform"
 	apicuritorules "github.com/usher-operator/usher/webhooks/apicurito"
 )
@@ -24,38 +24,24 @@ var (
 	}
 )
 
-// rendering is a plan, with its objects by "Kind/name".
-type rendering struct {
-	plan.Plan
-	objects map[string]*unstructured.Unstructured
-}
-
-func renderSpec(g *WithT, namespace, name, spec string, facts render.Facts) rendering {
+// renderSpec renders an Apicurito whose spec has the given inside.
+func renderSpec(t *testing.T, namespace, name, spec string, facts render.Facts) rendertest.Children {
+	t.Helper()
+	g := NewWithT(t)
 	raw, err := yaml.YAMLToJSON(fmt.Appendf(nil, `{metadata: {namespace: %q, name: %q}, spec: {%s}}`, namespace, name, spec))
 	g.Expect(err).NotTo(HaveOccurred())
 	obj, settings, report := apicuritorules.NewRules().Admission().Admit(raw, facts.Platform)
 	g.Expect(report.Errors).To(BeEmpty())
-	result := rendering{objects: map[string]*unstructured.Unstructured{}}
-	result.Plan, err = render.Plan(obj, settings, facts)
+	rendered, err := render.Plan(obj, settings, facts)
 	g.Expect(err).NotTo(HaveOccurred())
-	for _, object := range result.Objects() {
-		child, err := object.Unstructured()
-		g.Expect(err).NotTo(HaveOccurred())
-		result.objects[child.GetKind()+"/"+child.GetName()] = child
-	}
-	return result
+	return rendertest.OfPlan(t, rendered)
 }
 
-func (r rendering) field(id string, path ...string) any {
-	value, _, _ := unstructured.NestedFieldNoCopy(r.objects[id].Object, path...)
-	return value
-}
-
-func (r rendering) links() []string {
+func links(children rendertest.Children) []string {
 	var names []string
-	for _, child := range r.objects {
-		if child.GetKind() == "ConsoleLink" {
-			names = append(names, child.GetName())
+	for _, child := range children.Names() {
+		if name, isLink := strings.CutPrefix(child, "ConsoleLink/"); isLink {
+			names = append(names, name)
 		}
 	}
 	return names
@@ -63,10 +49,10 @@ func (r rendering) links() []string {
 
 func TestEachServiceSelectsItsOwnPodsWhateverTheName(t *testing.T) {
 	g := NewWithT(t)
-	r := renderSpec(g, "shop", "editor", "", kubernetes)
+	r := renderSpec(t, "shop", "editor", "", kubernetes)
 	for _, name := range []string{"editor-ui", "editor-generator"} {
-		g.Expect(r.field("Service/"+name, "spec", "selector")).To(And(
-			Equal(r.field("Deployment/"+name, "spec", "template", "metadata", "labels")),
+		g.Expect(rendertest.At(r.Object("Service/"+name), "spec.selector")).To(And(
+			Equal(rendertest.At(r.Object("Deployment/"+name), "spec.template.metadata.labels")),
 			HaveKeyWithValue("component", name),
 		))
 	}
@@ -75,9 +61,9 @@ func TestEachServiceSelectsItsOwnPodsWhateverTheName(t *testing.T) {
 func TestOnlyRoutesAreRenderedUntilBothHaveAHost(t *testing.T) {
 	for _, hosts := range []render.Hosts{{}, {UI: "ui.example.com"}, {Generator: "generator.example.com"}} {
 		g := NewWithT(t)
-		r := renderSpec(g, "shop", "a", "", render.Facts{Platform: openShift.Platform, Hosts: hosts})
-		g.Expect(r.objects).To(And(HaveLen(2), HaveKey("Route/a-ui"), HaveKey("Route/a-generator")))
-		g.Expect(r.Incomplete).NotTo(BeEmpty(), "a complete plan would prune the pods")
+		r := renderSpec(t, "shop", "a", "", render.Facts{Platform: openShift.Platform, Hosts: hosts})
+		g.Expect(r.Names()).To(ConsistOf("Route/a-ui", "Route/a-generator"))
+		g.Expect(r.Plan.Incomplete).NotTo(BeEmpty(), "a complete plan would prune the pods")
 	}
 }
 
@@ -98,7 +84,7 @@ func TestConfigNamesAGeneratorThatABrowserCanReach(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			script := fmt.Sprint(renderSpec(g, "shop", "a", tc.spec, tc.facts).field("ConfigMap/a-ui", "data", "config.js"))
+			script := renderSpec(t, "shop", "a", tc.spec, tc.facts).Field("ConfigMap/a-ui", `.data.config\.js`)
 			g.Expect(script).To(And(HavePrefix("var ApicuritoConfig = "), Not(ContainSubstring("</"))))
 			generators := []map[string]string{}
 			if tc.want != "" {
@@ -114,16 +100,16 @@ func TestANewGeneratorHostRollsOnlyTheUI(t *testing.T) {
 	g := NewWithT(t)
 	moved := openShift
 	moved.Hosts.Generator = "moved.example.com"
-	before, after := renderSpec(g, "shop", "a", "", openShift), renderSpec(g, "shop", "a", "", moved)
-	g.Expect(after.field("Deployment/a-ui", "spec", "template")).NotTo(Equal(before.field("Deployment/a-ui", "spec", "template")))
-	g.Expect(after.objects["Deployment/a-generator"]).To(Equal(before.objects["Deployment/a-generator"]))
+	before, after := renderSpec(t, "shop", "a", "", openShift), renderSpec(t, "shop", "a", "", moved)
+	g.Expect(rendertest.At(after.Object("Deployment/a-ui"), "spec.template")).NotTo(Equal(rendertest.At(before.Object("Deployment/a-ui"), "spec.template")))
+	g.Expect(after.Object("Deployment/a-generator")).To(Equal(before.Object("Deployment/a-generator")))
 }
 
 func TestTheGeneratorLinkLeadsToThePathThatItsRouteServes(t *testing.T) {
 	g := NewWithT(t)
-	r := renderSpec(g, "shop", "apicurito", "", openShift)
-	g.Expect(r.field("Route/apicurito-generator", "spec", "path")).To(Equal("/api/v1"))
-	g.Expect(r.field("ConsoleLink/apicurito-generator-shop", "spec")).To(And(
+	r := renderSpec(t, "shop", "apicurito", "", openShift)
+	g.Expect(rendertest.At(r.Object("Route/apicurito-generator"), "spec.path")).To(Equal("/api/v1"))
+	g.Expect(rendertest.At(r.Object("ConsoleLink/apicurito-generator-shop"), "spec")).To(And(
 		HaveKeyWithValue("href", "https://generator.example.com/api/v1"),
 		HaveKeyWithValue("text", "Apicurito - Generator"),
 	))
@@ -131,14 +117,14 @@ func TestTheGeneratorLinkLeadsToThePathThatItsRouteServes(t *testing.T) {
 
 func TestLinksNeedTheConsoleAPIAndRoutes(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(renderSpec(g, "shop", "a", "", openShift).links()).To(ConsistOf("a-ui-shop", "a-generator-shop"))
-	g.Expect(renderSpec(g, "shop", "a", "", render.Facts{Platform: platform.With(platform.Route), Hosts: openShift.Hosts}).links()).To(BeEmpty())
-	g.Expect(renderSpec(g, "shop", "a", "expose: {type: none}", render.Facts{Platform: openShift.Platform}).links()).To(BeEmpty())
+	g.Expect(links(renderSpec(t, "shop", "a", "", openShift))).To(ConsistOf("a-ui-shop", "a-generator-shop"))
+	g.Expect(links(renderSpec(t, "shop", "a", "", render.Facts{Platform: platform.With(platform.Route), Hosts: openShift.Hosts}))).To(BeEmpty())
+	g.Expect(links(renderSpec(t, "shop", "a", "expose: {type: none}", render.Facts{Platform: openShift.Platform}))).To(BeEmpty())
 }
 
 func TestNoTwoResourcesShareALinkName(t *testing.T) {
 	g := NewWithT(t)
-	// Every name and namespace of one or two of the words that can be mistaken for a suffix.
+	// Names and namespaces are made of one or two of the words that can be mistaken for a suffix.
 	words := []string{"a", "ui", "generator"}
 	names := append([]string{}, words...)
 	for _, first := range words {
@@ -149,11 +135,78 @@ func TestNoTwoResourcesShareALinkName(t *testing.T) {
 	owners := map[string]string{}
 	for _, name := range names {
 		for _, namespace := range names {
-			for _, link := range renderSpec(g, namespace, name, "", openShift).links() {
+			for _, link := range links(renderSpec(t, namespace, name, "", openShift)) {
 				g.Expect(owners).NotTo(HaveKey(link), "also a link of %s/%s", namespace, name)
 				owners[link] = namespace + "/" + name
 			}
 		}
 	}
 	g.Expect(owners).To(HaveLen(2 * len(names) * len(names)))
+}
+
+func TestEachWayOfExposingLeadsToBothServices(t *testing.T) {
+	const paths, rules = "Ingress/a-ui .spec.rules[0].http.paths[*]", "HTTPRoute/a-ui .spec.rules[*]"
+	for name, tc := range map[string]struct {
+		expose  string
+		facts   render.Facts
+		objects []string
+		want    rendertest.Fields
+	}{
+		"none": {`{}`, kubernetes, nil, nil},
+		"an Ingress": {`{host: a.example.com}`, kubernetes, []string{"Ingress/a-ui"}, rendertest.Fields{
+			paths + ".path": "/api/v1 /", paths + ".backend.service.name": "a-generator a-ui", "Ingress/a-ui .spec.tls": "",
+		}},
+		"an Ingress with a class, TLS and annotations": {
+			`{host: a.example.com, ingressClassName: edge, tlsSecretName: tls, annotations: {a: b}}`, kubernetes, []string{"Ingress/a-ui"}, rendertest.Fields{
+				"Ingress/a-ui .spec.ingressClassName": "edge",
+				"Ingress/a-ui .spec.tls":              "[{hosts: [a.example.com], secretName: tls}]",
+				"Ingress/a-ui .metadata.annotations":  "{a: b}",
+			},
+		},
+		"an HTTPRoute": {`{host: a.example.com, parentRefs: [{name: gateway}]}`, kubernetes, []string{"HTTPRoute/a-ui"}, rendertest.Fields{
+			rules + ".matches[0].path.value": "/api/v1 /", rules + ".backendRefs[0].name": "a-generator a-ui", "HTTPRoute/a-ui .spec.parentRefs[*].name": "gateway",
+		}},
+		"two Routes": {`{}`, openShift, []string{"Route/a-ui", "Route/a-generator"}, rendertest.Fields{
+			"Route/a-ui .spec.to.name": "a-ui", "Route/a-generator .spec.to.name": "a-generator", "Route/a-ui .spec.host": "",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			children := renderSpec(t, "shop", "a", "expose: "+tc.expose, tc.facts)
+			exposing := slices.DeleteFunc(children.Names(), func(child string) bool {
+				return !strings.HasPrefix(child, "Ingress/") && !strings.Contains(child, "Route/")
+			})
+			NewWithT(t).Expect(exposing).To(ConsistOf(tc.objects))
+			children.Expect(tc.want)
+		})
+	}
+}
+
+func TestThePodsFollowTheSpecAndThePlatform(t *testing.T) {
+	const ui, generator, pod = "Deployment/a-ui .spec", "Deployment/a-generator .spec", ".template.spec"
+	for name, tc := range map[string]struct {
+		spec  string
+		facts render.Facts
+		want  rendertest.Fields
+	}{
+		"the size counts for both":  {"size: 3", kubernetes, rendertest.Fields{ui + ".replicas": "3", generator + ".replicas": "3"}},
+		"a size of zero stops both": {"size: 0", kubernetes, rendertest.Fields{ui + ".replicas": "0", generator + ".replicas": "0"}},
+		"each has its own image": {"image: example.com/u:1, generatorImage: example.com/g:1", kubernetes, rendertest.Fields{
+			ui + pod + ".containers[0].image": "example.com/u:1", generator + pod + ".containers[0].image": "example.com/g:1",
+		}},
+		"both get the pull secrets":     {"imagePullSecrets: [{name: s}]", kubernetes, rendertest.Fields{ui + pod + ".imagePullSecrets": "[{name: s}]", generator + pod + ".imagePullSecrets": "[{name: s}]"}},
+		"on Kubernetes each has a user": {"", kubernetes, rendertest.Fields{ui + pod + ".securityContext.runAsUser": "998", generator + pod + ".securityContext.runAsUser": "185"}},
+		"OpenShift assigns the user":    {"", openShift, rendertest.Fields{ui + pod + ".securityContext.runAsUser": "", ui + pod + ".securityContext.runAsNonRoot": "true"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			renderSpec(t, "shop", "a", tc.spec, tc.facts).Expect(tc.want)
+		})
+	}
+}
+
+func TestALinkIsAdoptedOnlyAlongWithTheOldOperatorsRoutes(t *testing.T) {
+	for _, inherited := range []bool{false, true} {
+		facts := openShift
+		facts.Inherited = inherited
+		NewWithT(t).Expect(renderSpec(t, "shop", "a", "", facts).Planned("ConsoleLink/a-ui-shop").Adopt).To(Equal(inherited))
+	}
 }
