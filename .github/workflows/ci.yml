@@ -23,11 +23,12 @@ jobs:
       with:
         go-version: 1.26.x
         cache-dependency-path: "**/go.sum"
-    # With micromamba, the tests download Kubernetes and OpenSearch instead of building or lacking them.
+    # The tests use micromamba to download OpenSearch, and to download Kubernetes instead of compiling it.
     - uses: mamba-org/setup-micromamba@v2
     - uses: actions/cache@v4
       with:
         path: ~/.cache/usher
         key: tools-${{ runner.os }}-${{ hashFiles('e2e/tools/**') }}
         restore-keys: tools-${{ runner.os }}-
-    - run: .ci/run
+    - name: Run the checks, all tests, and the unit tests with the race detector
+      run: .ci/run

@@ -1,11 +1,12 @@
-# Tests and the demo. Each target gets the programs that it needs into the user's cache folder.
+# These targets run the tests and the demo. Each downloads or builds the programs that it needs, and keeps them in the user's cache folder.
 
 TOOLS := go run -C e2e ./cmd/tools
 CLUSTER_TOOLS := etcd kube-apiserver kube-controller-manager kubectl certmanager
 TEST_TOOLS := $(CLUSTER_TOOLS) jaeger es-rollover es-index-cleaner otelcol helm opensearch
 GOLANGCI_LINT ?= $$($(TOOLS) golangci-lint)
 
-# E2E picks end-to-end packages, and TESTFLAGS reaches go test: make test-e2e E2E=./jaeger TESTFLAGS='-v -run Streaming'
+# E2E chooses the end-to-end packages, and TESTFLAGS is handed to go test. For example:
+#   make test-e2e E2E=./jaeger TESTFLAGS='-v -run Streaming'
 E2E ?= ./...
 TESTFLAGS ?=
 
@@ -21,7 +22,12 @@ test-unit: ## Run the tests that need no cluster
 	go test $(TESTFLAGS) ./...
 	go test -C hack $(TESTFLAGS) ./...
 
-# Go cannot see that these tests depend on the usher binary, so their results are never cached.
+# The race detector needs a C compiler, so `make test` leaves this target out. CI runs both.
+.PHONY: test-unit-race
+test-unit-race: ## Run the tests that need no cluster, with the race detector
+	$(MAKE) --no-print-directory test-unit CGO_ENABLED=1 TESTFLAGS='-race -timeout=30m $(TESTFLAGS)'
+
+# Go cannot see that these tests depend on the usher binary, so -count=1 stops it from reusing an earlier result.
 .PHONY: test-e2e
 test-e2e: tools ## Run the tests on a real control plane
 	go test -C e2e -count=1 -timeout=30m $(TESTFLAGS) $(E2E)
