@@ -32,7 +32,7 @@ func TestWritingASpecTakesTheRightToImpersonateItsAccount(t *testing.T) {
 	s.Expect(s.send(tenant.User, s.addon("a", "", configMap("x", "theirs")))).To(refused)
 	tenant.Patch("addon", "a", `{"metadata": {"labels": {"team": "a"}}}`)
 
-	// The right to delete an Addon is the right to remove what it applied.
+	// Whoever may delete an Addon may thereby remove the objects that it applied.
 	tenant.Delete("addon", "a")
 	s.WaitGone("configmap", "x")
 	tenant.Delete("addon", "theirs")
@@ -43,7 +43,7 @@ func TestEveryRequestAboutAnObjectIsMadeAsTheAccount(t *testing.T) {
 	s := newPowerlessSite(t)
 	s.Grant("configmaps", deployer, rule("", "configmaps", "get", "create", "patch"))
 	mark := env.AuditMark()
-	// Usher itself may create Events.
+	// Usher's own account may create Events, so this one would appear if Usher did not impersonate.
 	event := object("v1", "Event", "x", "involvedObject: {namespace: NS}")
 	s.put("a", "", object("v1", "Secret", "x", ""), event, rbac("ClusterRole", "NS", ""), configMap("x", "v"))
 	s.Expect(s.trouble("a", "ApplyFailed")).To(ContainSubstring("system:serviceaccount:" + s.Name + ":deployer"))

@@ -78,7 +78,7 @@ func TestADeletionWaitsUntilTheAccountMayDelete(t *testing.T) {
 	s.absent("clusterrole", s.Name)
 }
 
-func TestOrphanHoldsWhileNoPassCanApply(t *testing.T) {
+func TestOrphanHoldsWhileNoReconcileCanApply(t *testing.T) {
 	s := newSite(t)
 	s.install("a", "", configMap("x", "v"))
 	s.put("a", "deletionPolicy: Orphan, dependsOn: [{name: absent}]", configMap("x", "v"))

@@ -34,7 +34,7 @@ func TestFieldsThatThePlatformAddsStay(t *testing.T) {
 	s.byHand("platform", object("apps/v1", "Deployment", "web", "spec: {template: {spec: {containers: [{name: app, resources: {requests: {cpu: 10m}}}]}}}"))
 	generation := s.field("deployment", "web", ".metadata.generation")
 
-	s.Expect(s.passes(10).Writes().Except("addons", "events")).To(BeEmpty())
+	s.Expect(s.reconciles(10).Writes().Except("addons", "events")).To(BeEmpty())
 	s.Expect(s.field("deployment", "web", ".metadata.generation")).To(Equal(generation))
 	s.Expect(s.field("deployment", "web", ".spec.template.spec.containers[0].resources.requests.cpu")).To(Equal("10m"))
 }
@@ -46,7 +46,7 @@ func TestDefaultedFieldsAreNotDrift(t *testing.T) {
 		service("x", "ports: [{port: 80}]"), object("v1", "Secret", "x", "stringData: {a: b}"))
 	s.Eventually(s.events).Should(ContainElement(HavePrefix("Ready")))
 	before := s.MustObject("addon", "a")
-	s.Expect(s.passes(3).Writes().Except("events")).To(BeEmpty())
+	s.Expect(s.reconciles(3).Writes().Except("events")).To(BeEmpty())
 	s.Expect(s.MustObject("addon", "a")).To(Equal(before))
 }
 
@@ -60,7 +60,7 @@ func TestAChangeRollsOnlyTheWorkloadThatItConcerns(t *testing.T) {
 
 	mark := env.AuditMark()
 	s.Patch("addon", "a", `{"metadata": {"annotations": {"team": "a"}, "labels": {"team": "a"}}}`)
-	s.passes(1)
+	s.reconciles(1)
 	s.Expect(env.Requests(t, mark).In(s.Name).Writes().Except("addons", "events")).To(BeEmpty())
 }
 
@@ -95,8 +95,8 @@ func TestReadyFollowsTheHealthOfTheObjectsWithoutWaitingForTheInterval(t *testin
 	s.Expect(s.field("addon", "a", ".spec.interval")).To(Equal("24h"))
 }
 
-// It runs alone, so that it does not starve the other tests.
-func TestTwoThousandObjectsConvergeAndAnIdlePassWritesNothing(t *testing.T) {
+// This test is not parallel, because its load would starve the other tests.
+func TestTwoThousandObjectsConvergeAndAnIdleReconcileWritesNothing(t *testing.T) {
 	const count = 2000
 	s := newSoleSite(t)
 	manifests := make([]string, count)
@@ -115,7 +115,7 @@ func TestTwoThousandObjectsConvergeAndAnIdlePassWritesNothing(t *testing.T) {
 	requests := func() cluster.Requests { return env.Requests(t, mark).In(s.Name) }
 	s.Eventually(func() int { return len(requests().Verbs("get").Except("serviceaccounts")) }).WithPolling(time.Second).Should(BeNumerically(">=", count))
 
-	// Passes over one Addon never overlap, so the first is over once this one has reported.
+	// Two reconciles of one Addon never overlap. Once Usher reports the suspension, the earlier reconcile has ended.
 	s.Patch("addon", "a", `{"spec": {"suspend": true}}`)
 	s.WaitFor("addon", "a", "Ready", metav1.ConditionUnknown, "Suspended")
 	s.Eventually(func() []string { return requests().Writes().Except("events").Targets() }).Should(ConsistOf("addons/a/status"))

@@ -18,7 +18,8 @@ import (
 
 var (
 	env *harness.Env
-	// published maps a path of the package repository to its text, or to the status code to fail with.
+	// published is the content of the package repository. It maps each path to the file's text, or to the HTTP status
+	// code with which a request for it fails.
 	published sync.Map
 )
 

@@ -9,7 +9,8 @@ func object(apiVersion, kind, name, rest string) string {
 	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: %s}, %s}", apiVersion, kind, name, rest)
 }
 
-// configMap has the data key: value. More metadata may follow the name after a comma, here and below.
+// configMap returns a ConfigMap whose entry "key" holds the value. In this file's functions, a name may be followed by
+// a comma and further metadata.
 func configMap(name, value string) string {
 	return object("v1", "ConfigMap", name, fmt.Sprintf("data: {key: %q}", value))
 }
@@ -18,14 +19,14 @@ func service(name, spec string) string {
 	return object("v1", "Service", name, "spec: {"+spec+"}")
 }
 
-// invalidService passes admission, but not the API server.
+// invalidService is accepted as part of an Addon, but the API server refuses to store it.
 var invalidService = service("invalid", "ports: []")
 
 func rbac(kind, name, rest string) string {
 	return object("rbac.authorization.k8s.io/v1", kind, name, rest)
 }
 
-// workload selects its pods by app, and runs the container that is given.
+// workload returns a workload named "web", which selects its pods by the label app and runs the given container.
 func workload(kind, app, container, spec string) string {
 	return object("apps/v1", kind, "web", fmt.Sprintf(`spec: {selector: {matchLabels: {app: %[1]s}},
   template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: app, %[2]s}]}}, %[3]s}`, app, container, spec))

@@ -15,7 +15,7 @@ func TestAnIgnoredObjectIsNeitherUpdatedNorPruned(t *testing.T) {
 	uid := s.uid("configmap", "x")
 
 	s.Patch("configmap", "x", `{"metadata": {"annotations": {"addons.k8s.io/ignore": ""}}, "data": {"key": "edited"}}`)
-	s.Expect(s.passes(2).Writes()).To(BeEmpty())
+	s.Expect(s.reconciles(2).Writes()).To(BeEmpty())
 	s.install("a", "")
 	s.Expect(s.field("configmap", "x", ".data.key")).To(Equal("edited"))
 
@@ -63,14 +63,14 @@ func TestTwoAddonsNeverFightOverAnObject(t *testing.T) {
 	s.put("b", "adopt: true", configMap("x", "of b"), configMap("own", "v"))
 	s.Expect(s.trouble("b", "NameConflict")).To(ContainSubstring(s.Name + "/a"))
 	s.MustObject("configmap", "own")
-	s.passes(4)
+	s.reconciles(4)
 	s.Expect(s.MustObject("configmap", "x")).To(Equal(before))
 
 	s.install("a", "")
 	s.WaitReady("addon", "b")
 	uid := s.uid("configmap", "x")
 	s.Delete("addon", "a")
-	s.passes(1)
+	s.reconciles(1)
 	s.Expect(s.uid("configmap", "x")).To(Equal(uid))
 	s.Expect(s.field("configmap", "x", ".data.key")).To(Equal("of b"))
 }
@@ -109,7 +109,7 @@ func TestARefusedDeleteStaysListedUntilItSucceeds(t *testing.T) {
 	s.Expect(s.inventory("a")).To(BeEmpty())
 }
 
-func TestWhatAFailedPassCreatedIsPrunedLater(t *testing.T) {
+func TestWhatAFailedReconcileCreatedIsPrunedLater(t *testing.T) {
 	s := newSite(t)
 	s.install("a", "", configMap("old", "v"))
 	s.put("a", "", invalidService, service("x", "ports: [{port: 80}]"))

@@ -24,21 +24,21 @@ import (
 	"github.com/usher-operator/usher/e2e/harness"
 )
 
-// site is a namespace with the service account deployer.
+// site is one test's namespace. It holds the service account "deployer", as which the test's Addons are applied.
 type site struct {
 	*harness.Namespace
 	*WithT
 	t *testing.T
 }
 
-// newSite makes the account a cluster administrator, and runs the test beside the others.
+// newSite returns a site whose account is a cluster administrator, and makes the test parallel.
 func newSite(t *testing.T) site {
 	t.Helper()
 	t.Parallel()
 	return newSoleSite(t)
 }
 
-// newSoleSite is for a test that stops Usher.
+// newSoleSite is like newSite, but the test does not run in parallel, so it may stop Usher.
 func newSoleSite(t *testing.T) site {
 	t.Helper()
 	s := newPowerlessSite(t)
@@ -68,7 +68,7 @@ func (s site) expand(text string) string {
 	return strings.ReplaceAll(text, "NS", s.Name)
 }
 
-// addon returns an Addon that checks for drift every second. spec is further fields in flow style.
+// addon returns an Addon that checks for drift every second. spec holds further fields, in YAML's flow style.
 func (s site) addon(name, spec string, manifests ...string) *addonv1.Addon {
 	s.t.Helper()
 	addon := &addonv1.Addon{
@@ -92,7 +92,7 @@ func (s site) send(user *cluster.Identity, addon *addonv1.Addon) error {
 	return user.Client.Apply(s.t.Context(), client.ApplyConfigurationFromUnstructured(&unstructured.Unstructured{Object: content}), client.FieldOwner("test"), client.ForceOwnership)
 }
 
-// put applies an Addon, and suspends it once the test has ended so that its drift checks stop.
+// put applies an Addon. When the test ends, it suspends the Addon so that the drift checks stop.
 func (s site) put(name, spec string, manifests ...string) {
 	s.t.Helper()
 	addon := s.addon(name, spec, manifests...)
@@ -103,20 +103,20 @@ func (s site) put(name, spec string, manifests ...string) {
 	})
 }
 
-// install is put, and waits for Ready.
+// install applies an Addon as put does, and waits until it is Ready.
 func (s site) install(name, spec string, manifests ...string) {
 	s.t.Helper()
 	s.put(name, spec, manifests...)
 	s.WaitReady("addon", name)
 }
 
-// trouble waits until the Addon is not Ready for a reason, and returns the message.
+// trouble waits until the Addon is not Ready for the given reason, and returns the condition's message.
 func (s site) trouble(name, reason string) string {
 	s.t.Helper()
 	return s.WaitFor("addon", name, "Ready", metav1.ConditionFalse, reason).Message
 }
 
-// byHand applies manifests as another field manager, without a process.
+// byHand applies manifests as another field manager would, without starting kubectl.
 func (s site) byHand(manager string, manifests ...string) {
 	s.t.Helper()
 	for _, manifest := range manifests {
@@ -127,9 +127,10 @@ func (s site) byHand(manager string, manifests ...string) {
 	}
 }
 
-// passes waits until count further passes are over, and returns what Usher asked in the namespace meanwhile.
-// Every pass starts by reading the account, so the namespace must have one Addon only.
-func (s site) passes(count int) cluster.Requests {
+// reconciles waits until count further reconciles have ended, and returns Usher's requests in the namespace during that
+// time. It counts the reads of the service account, with which every reconcile starts, so the namespace must hold only
+// one Addon.
+func (s site) reconciles(count int) cluster.Requests {
 	s.t.Helper()
 	mark := env.AuditMark()
 	var requests cluster.Requests
@@ -178,7 +179,8 @@ func (s site) events() ([]string, error) {
 	return texts, err
 }
 
-// publish adds a version of the package NS and makes it the only one in the channel NS.
+// publish adds a version of the site's package, and makes it the only version in the site's channel. The package and
+// the channel both have the namespace's name.
 func (s site) publish(version string, manifests ...string) {
 	s.publishVerbatim(version, s.expand(strings.Join(manifests, "\n---\n")))
 }

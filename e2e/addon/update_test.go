@@ -29,7 +29,7 @@ func TestAnInvalidEditDeletesNothingEvenWithRecreationOn(t *testing.T) {
 
 	s.put("a", "recreate: true", service("x", "ports: []"), volume, claim("ReadWriteMany"))
 	s.Expect(s.trouble("a", "ApplyFailed")).To(And(ContainSubstring("spec.ports"), ContainSubstring("immutable")))
-	s.Expect(s.passes(2).Verbs("delete")).To(BeEmpty())
+	s.Expect(s.reconciles(2).Verbs("delete")).To(BeEmpty())
 	s.Expect(s.uid("service", "x")).To(Equal(serviceUID))
 	s.Expect(s.uid("persistentvolumeclaim", "data")).To(Equal(claimUID))
 }
@@ -82,7 +82,7 @@ func TestAStatefulSetGetsItsMutableFieldsAndTheRestIsReported(t *testing.T) {
 	s.Expect(s.field("statefulset", "web", ".spec.template.spec.containers[0].image")).To(Equal("db:2"))
 	s.Expect(s.field("statefulset", "web", ".spec.volumeClaimTemplates[0].spec.resources.requests.storage")).To(Equal("1Gi"))
 	generation := s.field("statefulset", "web", ".metadata.generation")
-	s.passes(2)
+	s.reconciles(2)
 	s.Expect(s.field("statefulset", "web", ".metadata.generation")).To(Equal(generation))
 
 	s.put("a", "", workload("StatefulSet", "db", "image: 'db:2'", claims("1Gi")))
@@ -104,7 +104,7 @@ func TestTheRulesOfAnAggregatedRoleAreLeftToItsController(t *testing.T) {
 		rbac("ClusterRole", "NS-part, labels: {into: NS}", "rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]"))
 	s.eventuallyField("clusterrole", s.Name, ".rules[0].resources[0]").Should(Equal("pods"))
 	before := s.MustObject("clusterrole", s.Name)
-	s.passes(2)
+	s.reconciles(2)
 	s.Expect(s.MustObject("clusterrole", s.Name)).To(Equal(before))
 }
 

@@ -34,7 +34,8 @@ func TestAnUpstreamManifestRunsWithoutOpenShift(t *testing.T) {
 	))
 	g.Expect(configScript(ns, "apicurito-service")).To(ContainSubstring(`"generators": []`))
 
-	// The Apicurito operator's generator Service has endpoints only under the name "apicurito".
+	// Each Service must select its own pods. Under the Apicurito operator, the generator's Service has endpoints only
+	// if the resource is named "apicurito".
 	for _, name := range []string{"apicurito-service-ui", "apicurito-service-generator"} {
 		var service corev1.Service
 		g.Expect(ns.Get(name, &service)).To(Succeed())
@@ -131,7 +132,7 @@ func TestKubectlShowsRewritesAndRefusalsByField(t *testing.T) {
 	_, err := ns.Apply(manifest("a", "size: -1, expose: {type: ingress}"))
 	g.Expect(err).To(MatchError(And(ContainSubstring("spec.size"), ContainSubstring("spec.expose.host"))))
 
-	// The longest name, so that the API server has the last word on every name made from it.
+	// This is the longest name allowed, so the API server checks that every name derived from it is still valid.
 	name := strings.Repeat("a", 53)
 	output := ns.MustApply(manifest(name, "size: 0, expose: {type: Ingress, host: A.Example.com}"))
 	g.Expect(output.Stderr).To(ContainSubstring(`spec.expose.host: "A.Example.com" is stored as "a.example.com"`))

@@ -1,5 +1,5 @@
-// Package apicurito_test runs the Apicurito kind on a real control plane. Usher starts with no
-// optional API. The tests install and remove those as they need them, so none runs in parallel.
+// Package apicurito_test runs the Apicurito kind on a real control plane. The cluster starts without any optional API,
+// such as Route. The tests install and remove those APIs as they need them, so no test runs in parallel.
 package apicurito_test
 
 import (
@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// manifest returns an Apicurito. spec is YAML fields in flow style.
+// manifest returns an Apicurito. spec holds its fields, in YAML's flow style.
 func manifest(name, spec string) string {
 	return fmt.Sprintf("apiVersion: apicur.io/v1alpha1\nkind: Apicurito\nmetadata: {name: %s}\nspec: {%s}\n", name, spec)
 }
@@ -53,14 +53,16 @@ func onOpenShift(t *testing.T) (*WithT, *harness.Namespace) {
 	return g, ns
 }
 
-// routeWarnings is empty once Usher knows that Routes are served.
+// routeWarnings returns the warnings for an Apicurito that asks for a Route. There are none once Usher has discovered
+// the Route API.
 func routeWarnings(ns *harness.Namespace) (string, error) {
 	output, err := ns.Apply(manifest("probe", "expose: {type: route}"), "--dry-run=server", "--validate=false")
 	return output.Stderr, err
 }
 
-// namespace enforces the restricted Pod Security level, so that every ready pod is known to meet it.
-// Its Apicuritoes go with the test, or they would react to the next test's change of APIs.
+// namespace returns a namespace that enforces the restricted Pod Security level, so every ready pod is known to meet
+// that level. Its Apicuritoes are deleted when the test ends, because they would otherwise react when the next test
+// changes the APIs.
 func namespace(t *testing.T) *harness.Namespace {
 	ns := env.Namespace(t, "pod-security.kubernetes.io/enforce=restricted")
 	t.Cleanup(func() {
@@ -99,7 +101,7 @@ func assignedHost(ns *harness.Namespace, route string) string {
 	return route + "-" + ns.Name + "." + cluster.RouteDomain
 }
 
-// coreUIDs identifies the five objects that the Apicurito a has on any platform.
+// coreUIDs returns the UIDs of the five objects that the Apicurito named "a" has on every platform.
 func coreUIDs(ns *harness.Namespace) []string {
 	uids := []string{string(ns.MustObject("configmap", "a-ui").GetUID())}
 	for _, resource := range []string{"service", "deployment"} {

@@ -119,13 +119,14 @@ func TestNothingIsAskedWhenIdleOrWrittenAfterARestart(t *testing.T) {
 	g, ns := onOpenShift(t)
 	install(ns, "a", "size: 1, resourcesUI: {limits: {cpu: 1000m}}")
 
-	// Discovery is confirmed for a few seconds after an API appears, and the Event trails the status.
+	// Two kinds of request may still arrive. Usher repeats discovery for a few seconds after an API appears, and it
+	// records an Event after it has written the status. A discovery request is the one that has no resource.
 	mark := env.AuditMark()
 	g.Consistently(func() cluster.Requests { return env.Requests(t, mark).Except("", "events") }).Should(BeEmpty())
 
 	_, err := env.Usher.Restart(t.Context())
 	g.Expect(err).NotTo(HaveOccurred())
-	// Once a later resource is ready, the new process has had its look at the first.
+	// Once a newer resource is Ready, the restarted process has also reconciled the first one.
 	later := namespace(t)
 	install(later, "b", "size: 0, expose: {type: none}")
 	g.Consistently(func() cluster.Requests {

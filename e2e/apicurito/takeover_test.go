@@ -14,7 +14,7 @@ import (
 	"github.com/usher-operator/usher/e2e/harness"
 )
 
-// inheritedObjects are shaped as the Apicurito operator makes them, faults included. NS stands for the namespace.
+// inheritedObjects are what the Apicurito operator creates, including its mistakes. NS stands for the namespace.
 var inheritedObjects = []string{
 	`{apiVersion: route.openshift.io/v1, kind: Route, metadata: {name: a-ui, labels: {app: apicurito}}, spec: {to: {kind: Service, name: a-ui}, tls: {termination: edge}}}`,
 	`{apiVersion: route.openshift.io/v1, kind: Route, metadata: {name: a-generator, labels: {app: apicurito}}, spec: {path: /api/v1, to: {kind: Service, name: a-generator}, tls: {termination: edge}}}`,
@@ -33,7 +33,7 @@ func inheritedDeployment(name string) string {
 		template: {metadata: {labels: {app: apicurito, component: %[1]s}}, spec: {containers: [{name: %[1]s, image: "example.com/old:1"}]}}}}`, name)
 }
 
-// replaceChildren leaves the Apicurito a as the Apicurito operator would have.
+// replaceChildren makes the Apicurito named "a", and its children, look as if the Apicurito operator had run it.
 func replaceChildren(t *testing.T, ns *harness.Namespace) {
 	g, owner := NewWithT(t), ns.MustObject("apicurito", "a")
 	ns.Patch("apicurito", "a", `{"status": {"inventory": null, "conditions": null, "observedGeneration": null, "version": "latest"}}`, "status")

@@ -46,7 +46,8 @@ func (b *bench) measureAdmission(ctx context.Context) error {
 	return err
 }
 
-// timeHandlers uses one client, since on few cores a crowd would add waiting for the CPU.
+// timeHandlers returns the time that the webhooks spend on one write. It uses a single client, because on few cores
+// many clients would add the time spent waiting for the CPU.
 func (b *bench) timeHandlers(ctx context.Context, w write) (time.Duration, error) {
 	const spent = "usher_admission_duration_seconds_sum"
 	before, err := b.replica.Metric(ctx, spent, `kind="Jaeger"`)
@@ -62,7 +63,7 @@ func (b *bench) timeHandlers(ctx context.Context, w write) (time.Duration, error
 	return time.Duration((after - before) / timedAdmissions * float64(time.Second)), err
 }
 
-// timeValidate returns the median of five runs.
+// timeValidate times "usher validate" on a folder of manifests, and returns the median of five runs.
 func timeValidate(ctx context.Context, binary, dir string) (time.Duration, error) {
 	for i := range validatedFiles {
 		name := fmt.Sprintf("team-%d", i)

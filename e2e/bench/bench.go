@@ -22,7 +22,7 @@ type bench struct {
 	settings
 	*result
 	env *harness.Env
-	// Both clients are a service account, so that they pay for authentication, fairness and auditing as Usher does.
+	// Both clients use a service account, so that authentication, fairness and auditing cost them what they cost Usher.
 	plain   client.Client
 	lean    *kube.Client
 	usher   *operator.Usher
@@ -108,7 +108,7 @@ func (b *bench) startUsher(ctx context.Context) (err error) {
 	if b.replica, err = b.usher.Start(ctx, args...); err != nil {
 		return err
 	}
-	// One Jaeger that runs proves that the lease is taken and the watches are open.
+	// Once a first Jaeger runs, Usher must hold the lease and have its watches open.
 	_, err = b.timeUntilRunning(ctx, jaegerManifest(namespace, "first"), 1)
 	return err
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/usher-operator/usher/internal/kube"
 )
 
-// settle is ample for the Event that follows the last status write.
+// settle is a pause that is long enough for Usher to send the Event that follows its last status write.
 const settle = time.Second
 
 func (b *bench) measureCreation(ctx context.Context) error {
@@ -89,7 +89,8 @@ func waitSince(ctx context.Context, start time.Time, done <-chan time.Time, pati
 	}
 }
 
-// requestsSince leaves out leader election: the Lease, and the Event in Usher's own namespace that announces a leader.
+// requestsSince returns Usher's requests, except those for leader election: the Lease, and the Event in Usher's own
+// namespace that announces a leader.
 func (b *bench) requestsSince(mark cluster.Mark) (cluster.Requests, error) {
 	requests, err := b.usher.Requests(mark)
 	return requests.Except("leases").Where(func(r cluster.Request) bool {

@@ -20,7 +20,7 @@ const (
 	warmUpJaegers  = 100
 )
 
-// warmUp has the server build its converters and grow its heap before anything is timed.
+// warmUp lets the API server build its converters and grow its heap before anything is timed.
 func (b *bench) warmUp(ctx context.Context) error {
 	if err := errors.Join(b.installCRDs(ctx), b.env.CreateNamespace(ctx, floorNamespace, nil)); err != nil {
 		return err
@@ -29,7 +29,7 @@ func (b *bench) warmUp(ctx context.Context) error {
 	return err
 }
 
-// measureFloor times a plain client that applies the Jaegers and their children, with no webhook in the way.
+// measureFloor times a plain client that applies the Jaegers and their children while no webhook is installed.
 func (b *bench) measureFloor(ctx context.Context) error {
 	for _, writers := range b.writers {
 		timed, err := b.timeFloor(ctx, "floor", b.applyPlain, b.jaegers, writers)

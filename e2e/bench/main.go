@@ -1,5 +1,5 @@
-// Bench measures what Usher costs a real API server, beside the floor that the server itself sets.
-// docs/performance.md has the method.
+// Command bench measures what Usher costs a real API server. It compares that with the floor, which is the time that a
+// plain client needs to apply the same objects. docs/performance.md describes the method.
 package main
 
 import (
@@ -15,7 +15,8 @@ import (
 	"time"
 )
 
-// jaegersPerColumn limits the runs of a large size, which last long enough to even out by themselves.
+// jaegersPerColumn limits how many Jaegers all runs of one scenario create together. A large scenario so gets fewer
+// runs, each of which is long enough to even out the machine's noise.
 const jaegersPerColumn = 3000
 
 type settings struct {
@@ -84,7 +85,7 @@ func measureAll(ctx context.Context, s settings) (err error) {
 	return nil
 }
 
-// bestWriters returns the one concurrency at which the floor is lowest, for the first number of Jaegers.
+// bestWriters returns a list of one: the number of concurrent writers that gives the lowest floor for the first scenario.
 func bestWriters(ctx context.Context, s settings) ([]int, error) {
 	if len(s.writers) == 1 {
 		return s.writers, nil

@@ -13,8 +13,8 @@ import (
 	"github.com/usher-operator/usher/e2e/tools"
 )
 
-// unpackUsher copies the binary as a node unpacks an image. The linker leaves its output in
-// the page cache in larger pieces, so that Linux counts a few more unused megabytes as resident.
+// unpackUsher copies the binary, as a node does when it unpacks an image. The linker's own output lies in the page
+// cache in larger pieces, which makes Linux count a few unused megabytes as resident memory.
 func unpackUsher(ctx context.Context, dir string) (string, error) {
 	built, err := tools.Usher(ctx)
 	if err != nil {

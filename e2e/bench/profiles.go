@@ -15,7 +15,8 @@ import (
 
 const pprofAddress = "127.0.0.1:16060"
 
-// startProfiles profiles the API server, and Usher if it runs. The profiles outlast the work, so that two of them can be subtracted.
+// startProfiles profiles the API server, and Usher too if it runs. Each profile lasts longer than the work that it
+// covers, so that one can be subtracted from another.
 func (b *bench) startProfiles(ctx context.Context, phase string, jaegers int) (finish func() error) {
 	if b.profiles == "" {
 		return func() error { return nil }

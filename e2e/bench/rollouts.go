@@ -12,11 +12,11 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// stuckPrefix starts the name of a Jaeger whose pods never become ready.
+// stuckPrefix begins the name of each Jaeger whose pods never become ready.
 const stuckPrefix = "stuck"
 
-// completeRollouts marks each new Jaeger Deployment as rolled out, with one request.
-// It stands in for the controller manager and the kubelet, for the floor and for Usher alike.
+// completeRollouts reports each new Deployment of a Jaeger as rolled out, with one request. It stands in for the
+// controller manager and the kubelet, both while the floor is measured and while Usher runs.
 func completeRollouts(ctx context.Context, config *rest.Config) error {
 	config = rest.CopyConfig(config)
 	config.ContentType = "application/vnd.kubernetes.protobuf"
@@ -36,7 +36,7 @@ func completeRollouts(ctx context.Context, config *rest.Config) error {
 			ObservedGeneration: deployment.Generation, Replicas: count, UpdatedReplicas: count, ReadyReplicas: count, AvailableReplicas: count,
 		}
 		go func() {
-			// A failure means that it was deleted meanwhile; any other shows as a Jaeger that never runs.
+			// The update fails if the Deployment was deleted meanwhile. Any other failure shows as a Jaeger that never runs.
 			_, _ = clientset.AppsV1().Deployments(deployment.Namespace).UpdateStatus(ctx, deployment, metav1.UpdateOptions{})
 		}()
 	}})

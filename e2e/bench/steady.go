@@ -16,7 +16,7 @@ import (
 
 const repairs = 20
 
-// measureRepairs times from sending a delete until a watch shows the new Deployment.
+// measureRepairs deletes Deployments, and measures the time from each request until a watch shows the replacement.
 func (b *bench) measureRepairs(ctx context.Context) error {
 	deployments, err := b.lean.Resource(appsv1.SchemeGroupVersion.WithKind("Deployment"), namespace)
 	if err != nil {
@@ -63,9 +63,9 @@ func (b *bench) measureRestartAndIdle(ctx context.Context) error {
 		return err
 	}
 	if err := cluster.Await(ctx, func(ctx context.Context) error {
-		passed, err := b.replica.Metric(ctx, "usher_resources", `kind="Jaeger"`, `state="ready"`)
-		if err == nil && int(passed) < b.jaegers+2 {
-			return fmt.Errorf("only %.0f Jaegers have had a pass", passed)
+		reconciled, err := b.replica.Metric(ctx, "usher_resources", `kind="Jaeger"`, `state="ready"`)
+		if err == nil && int(reconciled) < b.jaegers+2 {
+			return fmt.Errorf("only %.0f Jaegers have been reconciled", reconciled)
 		}
 		return err
 	}); err != nil {

@@ -9,10 +9,10 @@ import (
 	"time"
 )
 
-// column is the runs of one scenario.
+// column holds the results of all runs of one scenario.
 type column []*result
 
-// figure is one number of a run, in the unit in which it is shown.
+// figure picks one number from a run's result, in the unit in which the table shows it.
 type figure func(*result) float64
 
 func (c column) sorted(of figure) []float64 {
@@ -24,7 +24,7 @@ func (c column) sorted(of figure) []float64 {
 	return values
 }
 
-// cell formats a column.
+// cell formats one entry of the table from the runs of a column.
 type cell func(column) string
 
 func median(format string, of figure) cell {
@@ -35,7 +35,7 @@ func worst(format string, of figure) cell {
 	return func(c column) string { return fmt.Sprintf(format, slices.Max(c.sorted(of))) }
 }
 
-// spread is the median, and the range if there were several runs.
+// spread shows the median, followed by the range if there were several runs.
 func spread(format string, of figure) cell {
 	return func(c column) string {
 		if values := c.sorted(of); len(c) > 1 {
@@ -45,7 +45,7 @@ func spread(format string, of figure) cell {
 	}
 }
 
-// cpuShares has a cell for each of the first few processes.
+// cpuShares returns a cell for each of the first few processNames, which shows that process's CPU time per Jaeger.
 func cpuShares(processes int, of func(*result) timing) []cell {
 	cells := make([]cell, processes)
 	for i := range cells {

@@ -12,12 +12,13 @@ import (
 	"github.com/usher-operator/usher/e2e/tools"
 )
 
-// processNames are those who share the cores. The benchmark is the client, the stand-in for the nodes and the webhooks' network.
+// processNames lists the processes that share the machine's cores. The benchmark's own process is the client, stands in
+// for the nodes, and carries the API server's calls to the webhooks.
 var processNames = [...]string{"API server", "etcd", "benchmark", "Usher"}
 
 type cpuTimes [len(processNames)]time.Duration
 
-// timing is how long a piece of work took, and what each process spent on it.
+// timing records how long a piece of work took, and how much CPU time each process spent on it.
 type timing struct {
 	writers int
 	elapsed time.Duration
@@ -39,7 +40,8 @@ func (b *bench) time(writers int, work func() error) (timing, error) {
 	return timed, errors.Join(workErr, err)
 }
 
-// awaitQuiet keeps the aftermath of one step, such as deletions and new OpenAPI documents, out of the next one's time.
+// awaitQuiet waits until the processes are nearly idle. Otherwise the work that one step leaves behind, such as
+// deletions and new OpenAPI documents, would count towards the next step's time.
 func (b *bench) awaitQuiet() (cpuTimes, error) {
 	const window, mostWindows = 300 * time.Millisecond, 200
 	last, err := b.cpuTimes()

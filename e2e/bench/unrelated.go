@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// addUnrelated fills the Jaegers' own namespace with Secrets, ConfigMaps and Deployments, a third each.
+// addUnrelated fills the Jaegers' namespace with equal numbers of Secrets, ConfigMaps and Deployments.
 func (b *bench) addUnrelated(ctx context.Context, count int) error {
 	data := map[string]string{"content": strings.Repeat("x", 2048)}
 	return inParallel(ctx, count, 16, func(ctx context.Context, i int) error {

@@ -87,7 +87,8 @@ func (b *bench) applyPlain(ctx context.Context, w write, options ...client.Patch
 	return b.plain.Patch(ctx, &answer, client.RawPatch(types.ApplyPatchType, w.body), append(options, fieldOwner)...)
 }
 
-// applyLean is the cheapest server-side apply known: no field validation, and only metadata in the answer, as protobuf.
+// applyLean is the cheapest known server-side apply. It turns field validation off, and asks for an answer that holds
+// only metadata, as protobuf.
 func (b *bench) applyLean(ctx context.Context, w write, options ...client.PatchOption) error {
 	resource, err := b.lean.Resource(w.GroupVersionKind(), w.GetNamespace())
 	if err == nil {

@@ -19,11 +19,11 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// RouteDomain ends every host that the stand-in router assigns: NAME-NAMESPACE.apps.example.test.
+// RouteDomain is the domain of the hosts that the stand-in router assigns, which look like NAME-NAMESPACE.apps.example.test.
 const RouteDomain = "apps.example.test"
 
-// InstallAPIs serves optional APIs, such as platform.Route, through CRDs that accept any content.
-// With Route comes a stand-in for OpenShift's router, which assigns hosts.
+// InstallAPIs serves optional APIs, such as platform.Route, through CRDs that accept any content. Installing Route also
+// starts a stand-in for OpenShift's router, which assigns hosts.
 func (c *Cluster) InstallAPIs(ctx context.Context, apis ...schema.GroupVersionKind) error {
 	installed := false
 	for _, api := range apis {
@@ -95,7 +95,7 @@ func (c *Cluster) assignRouteHosts(ctx context.Context) {
 	_ = wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
 		routes := &unstructured.UnstructuredList{}
 		routes.SetGroupVersionKind(platform.Route)
-		// Without a version, the watch cache waits for a progress report that an older etcd does not send.
+		// Without a resourceVersion, the API server's watch cache waits for a progress report that an older etcd does not send.
 		events, err := c.Client.Watch(ctx, routes, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 		if err != nil {
 			crd := permissiveCRD(platform.Route)
@@ -117,6 +117,6 @@ func (c *Cluster) assignHost(ctx context.Context, route *unstructured.Unstructur
 	}
 	patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q},"spec":{"host":"%s-%s.%s"}}`,
 		route.GetResourceVersion(), route.GetName(), route.GetNamespace(), RouteDomain)
-	// A conflict means that another event follows.
+	// A conflict can be ignored, because the change that caused it brings another event.
 	_ = c.Client.Patch(ctx, route, client.RawPatch(types.MergePatchType, patch), client.FieldOwner("router"))
 }

@@ -16,13 +16,13 @@ import (
 )
 
 const (
-	// Patience is how long anything may take on a busy machine.
+	// Patience is the longest that any wait may last. It is generous, because the machine may be busy.
 	Patience = 2 * time.Minute
 	// PollInterval is the pause between two looks at the cluster.
 	PollInterval = 50 * time.Millisecond
 )
 
-// Await polls until check returns nil, and returns its last error if patience runs out.
+// Await polls until check returns nil. If that takes longer than Patience, it returns check's last error.
 func Await(ctx context.Context, check func(context.Context) error) error {
 	var last error
 	err := wait.PollUntilContextTimeout(ctx, PollInterval, Patience, true, func(context.Context) (bool, error) {

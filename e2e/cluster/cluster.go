@@ -32,7 +32,7 @@ const (
 	apiPort      = "16443"
 )
 
-// Cluster is a running control plane. Its own Identity is the administrator's.
+// Cluster is a running control plane. The Identity that it embeds is the administrator's.
 type Cluster struct {
 	*Identity
 	// Dir holds the cluster's data and logs, until Stop removes it.
@@ -44,8 +44,8 @@ type Cluster struct {
 	scheme *runtime.Scheme
 	tunnel *tunnel
 	audit  auditReader
-	// life ends with Stop, and with it the stand-ins that run in this process.
-	life context.Context // It is the cluster's lifetime, not a call's.
+	// life is cancelled by Stop, which ends the stand-ins that run in this process.
+	life context.Context
 	end  context.CancelFunc
 
 	mu       sync.Mutex
@@ -149,7 +149,7 @@ func (c *Cluster) StartAPIServer(ctx context.Context) error {
 		"--service-account-issuer=https://kubernetes.default.svc",
 		"--service-account-key-file="+c.path("signing.key"), "--service-account-signing-key-file="+c.path("signing.key"),
 		"--service-cluster-ip-range=10.0.0.0/16", "--allow-privileged",
-		// OpenShift has this one on, so RBAC that passes here passes there.
+		// OpenShift has this plugin on, so roles that suffice here suffice there too.
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		// Nothing would lift the not-ready taint from a new Node.
 		"--disable-admission-plugins=TaintNodesByCondition",
@@ -167,14 +167,14 @@ func (c *Cluster) StartAPIServer(ctx context.Context) error {
 // KillAPIServer ends the API server at once. StartAPIServer brings it back, at the same address and with the same data.
 func (c *Cluster) KillAPIServer() { c.kill(tools.APIServer) }
 
-// CronJobs are left out, so that no test depends on the time of day.
+// controllers lists the controllers that run. The one for CronJobs is left out, so that no test depends on the time of day.
 var controllers = []string{
 	"deployment", "replicaset", "daemonset", "statefulset", "job", "ttl-after-finished", "garbagecollector",
 	"namespace", "serviceaccount", "root-ca-cert-publisher", "clusterrole-aggregation", "pvc-protection",
 }
 
-// StartControllers starts kube-controller-manager, ending a running one first. The garbage collector
-// takes up to 30 seconds to notice a new CRD, so it pays to call this after installing one.
+// StartControllers starts kube-controller-manager, and first ends one that is running. The garbage collector takes up
+// to 30 seconds to notice a new CRD, so calling this after installing a CRD saves that wait.
 func (c *Cluster) StartControllers(ctx context.Context) error {
 	manager, err := c.run(ctx, tools.ControllerManager,
 		"--kubeconfig="+c.Kubeconfig, "--controllers="+strings.Join(controllers, ","),

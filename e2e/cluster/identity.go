@@ -21,7 +21,7 @@ import (
 
 const tokenSeconds = 7 * 24 * 60 * 60
 
-// Identity is one user's access to a cluster. No client of it caches or limits its rate.
+// Identity is one user's access to a cluster. Its clients have no cache and no rate limit.
 type Identity struct {
 	Config     *rest.Config
 	Client     client.WithWatch
@@ -43,7 +43,7 @@ func (c *Cluster) As(user string, groups ...string) (*Identity, error) {
 	return c.NewIdentity(config, "default")
 }
 
-// AsServiceAccount returns the holder of a real token for an existing account.
+// AsServiceAccount returns an Identity that uses a real token of an existing service account.
 func (c *Cluster) AsServiceAccount(ctx context.Context, namespace, name string) (*Identity, error) {
 	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(tokenSeconds))}}
 	request, err := c.Clientset.CoreV1().ServiceAccounts(namespace).CreateToken(ctx, name, request, metav1.CreateOptions{})
@@ -55,7 +55,8 @@ func (c *Cluster) AsServiceAccount(ctx context.Context, namespace, name string) 
 	return c.NewIdentity(config, namespace)
 }
 
-// NewIdentity makes clients, and a kubeconfig with a default namespace, for a config that holds a token.
+// NewIdentity takes a config that holds a token, and makes clients and a kubeconfig file for it. The kubeconfig has
+// namespace as its default.
 func (c *Cluster) NewIdentity(config *rest.Config, namespace string) (*Identity, error) {
 	config.QPS = -1
 	config.WarningHandler = rest.NoWarnings{}

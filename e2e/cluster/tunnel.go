@@ -23,15 +23,16 @@ egressSelections:
   connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %q}}}
 `
 
-// tunnel carries the API server's calls to Services, as Konnectivity does in a hosted cluster. Webhook
-// configurations and their Service therefore stay exactly as shipped, and no cluster IP is ever dialled.
+// tunnel carries the API server's calls to Services, as Konnectivity does in a hosted cluster. This lets the webhook
+// configurations and their Service stay exactly as shipped, although nothing can reach a cluster IP.
 type tunnel struct {
 	cluster *Cluster
 	mu      sync.Mutex
 	routes  map[types.NamespacedName]func() []string
 }
 
-// RouteService sends each new connection from the API server to a Service to one of the addresses that backends returns.
+// RouteService says where the API server's connections to a Service lead. Each new connection goes to one of the
+// addresses that backends returns.
 func (c *Cluster) RouteService(namespace, name string, backends func() []string) {
 	c.tunnel.mu.Lock()
 	defer c.tunnel.mu.Unlock()

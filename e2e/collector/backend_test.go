@@ -106,7 +106,7 @@ func asMap(attributes []*commonpb.KeyValue) map[string]string {
 	return values
 }
 
-// receiveSamples reads a WriteRequest by its field numbers, which spares the tests Prometheus's whole module.
+// receiveSamples decodes a WriteRequest by its protobuf field numbers, so that the tests need not import Prometheus.
 func (b *backend) receiveSamples(body io.Reader) error {
 	const timeSeries, labels, samples, name, value, sampleValue = 1, 1, 2, 1, 2, 1
 	compressed, err := io.ReadAll(body)

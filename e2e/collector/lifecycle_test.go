@@ -87,7 +87,7 @@ func TestAnEditReachesEveryCollectorAndOnlyTheTierThatChanged(t *testing.T) {
 	expectWrites(func() { s.Patch(loggingConfigs, s.Name, `{"spec":{"kubeAuditLogs":{"enabled":true}}}`) }, "daemonsets", "agent")
 	expectWrites(func() { s.Patch(monitoringConfigs, s.Name, `{"spec":{"remoteWriteEndpoint":"http://mimir/push"}}`) }, "deployments", "aggregator")
 
-	// Let the roll-outs end; after that, a pass that finds nothing new sends nothing.
+	// Wait until the rollouts have ended. After that, a reconcile that finds nothing new must write nothing.
 	g.Eventually(func(g Gomega) {
 		mark := env.AuditMark()
 		s.WaitReady("collector", s.Name)

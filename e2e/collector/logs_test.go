@@ -88,7 +88,7 @@ func TestAPodsLinesArriveOnceWithItsAttributesUnlessExcluded(t *testing.T) {
 	}
 	g.Eventually(sink.Records).Should(ContainElements(backlog...))
 
-	// A new agent goes on where the old one stopped.
+	// A new agent resumes reading where the old one stopped.
 	old := s.Pods(agentsLabel)[0].Name
 	s.Delete("pod", old)
 	s.WaitGone("pod", old)
@@ -97,7 +97,7 @@ func TestAPodsLinesArriveOnceWithItsAttributesUnlessExcluded(t *testing.T) {
 	g.Consistently(sink.Records).Should(ConsistOf(append(backlog, line("after a restart"))...))
 	g.Expect(fmt.Sprint(env.Pods.Logs(s.Name))).NotTo(ContainSubstring("forbidden"))
 
-	// The events receiver is a stand-in, so its record is posted by hand.
+	// The tests' collector has only a stand-in for the events receiver, so the test posts such a record itself.
 	event := `{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"Pulled"},"attributes":[{"key":"k8s.event.uid","value":{"stringValue":"1"}}]}]}]}]}`
 	response, err := http.Post("http://"+s.Address(s.Name+"-otel-aggregator", 4318)+"/v1/logs", "application/json", strings.NewReader(event))
 	g.Expect(err).NotTo(HaveOccurred())

@@ -39,8 +39,8 @@ func newSite(t *testing.T) site {
 	return site{env.Namespace(t)}
 }
 
-// newRunningSite runs its pods for real. A process finds its account in $KUBECONFIG here,
-// because the path of a pod's token is compiled into the Kubernetes client.
+// newRunningSite returns a site whose pods run real programs. They find their service account through $KUBECONFIG,
+// because the Kubernetes client looks for a pod's token at a fixed path that exists only in a container.
 func newRunningSite(t *testing.T) site {
 	t.Helper()
 	harness.Tool(t, tools.OTelCollector)
@@ -51,7 +51,7 @@ func newRunningSite(t *testing.T) site {
 	return s
 }
 
-// manifest writes an object whose spec is in flow style. In the spec, NAME stands for the site's name.
+// manifest returns an object whose spec is given in YAML's flow style. In the spec, NAME stands for the site's name.
 func (s site) manifest(apiVersion, kind, name, spec string) string {
 	return fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata: {name: %s}\nspec: {%s}\n", apiVersion, kind, name, strings.ReplaceAll(spec, "NAME", s.Name))
 }
@@ -64,7 +64,7 @@ func (s site) logging(spec string) string {
 	return s.manifest("logging.opni.io/v1beta1", "CollectorConfig", s.Name, spec)
 }
 
-// monitoring follows only the site's own monitors.
+// monitoring returns a monitoring CollectorConfig that discovers only the site's own monitors.
 func (s site) monitoring(endpoint, otelSpec string) string {
 	return s.manifest("monitoring.opni.io/v1beta1", "CollectorConfig", s.Name,
 		fmt.Sprintf("remoteWriteEndpoint: %q, prometheusDiscovery: {namespaceSelector: [NAME]}, otelSpec: {%s}", endpoint, otelSpec))

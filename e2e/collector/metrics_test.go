@@ -16,7 +16,7 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// newExporter serves metrics that tell what it was sent, and returns its address.
+// newExporter starts a server whose metrics describe the request that scraped them, and returns its address.
 func newExporter(t *testing.T) string {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -45,7 +45,8 @@ func TestStaticTargetsAndTheNodeReachRemoteWrite(t *testing.T) {
 		And(HaveField("Value", float64(1<<20)), labelled("state", "free", "host_name", pods.NodeName))))
 }
 
-// An EndpointSlice may not hold a loopback address, so the monitor rewrites the one here before it is ever dialled.
+// An EndpointSlice may not hold a loopback address. This one holds a placeholder, which the monitor replaces with the
+// exporter's address before anything connects to it.
 const monitored = `
 apiVersion: v1
 kind: Service
@@ -101,7 +102,7 @@ func installMonitorAPIs(t *testing.T) {
 	NewWithT(t).Expect(installMonitorAPIsOnce()).To(Succeed())
 }
 
-// The APIs arrive after Usher has started.
+// The monitor APIs are installed after Usher has started, so Usher has to discover them while it runs.
 var installMonitorAPIsOnce = sync.OnceValue(func() error {
 	return env.InstallAPIs(context.Background(), platform.ServiceMonitor, platform.PodMonitor)
 })
@@ -132,7 +133,7 @@ func TestAMonitorsSecretIsAwaitedFollowedAndDropped(t *testing.T) {
 	installMonitorAPIs(t)
 	copies := func() (string, error) { return s.Field("secret", s.Name+"-scrape-credentials", ".data.*") }
 	warnings := func() (string, error) { return s.Field("collector", s.Name, ".status.warnings[*]") }
-	const one, two, uno = "b25l", "dHdv", "dW5v" // in base64
+	const one, two, uno = "b25l", "dHdv", "dW5v" // These are the same words in base64.
 
 	s.MustApply(s.collector("metricsConfig: {name: NAME}") + s.monitoring(nowhere, "") + s.manifest("monitoring.coreos.com/v1", "PodMonitor", "m",
 		"podMetricsEndpoints: [{bearerTokenSecret: {name: tokens, key: a}}, {bearerTokenSecret: {name: tokens, key: b}}]"))

@@ -24,10 +24,10 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// offlineSite names things in manifests that never reach the cluster.
+// offlineSite builds manifests that are only rendered, and never sent to the cluster.
 var offlineSite = site{&harness.Namespace{Name: "obs"}}
 
-// renderer returns a function that gives the files of the ConfigMaps and Secrets that manifests render to.
+// renderer returns a function that renders manifests, and returns the files in the resulting ConfigMaps and Secrets.
 func renderer(t *testing.T) func(manifests string) (configs, credentials map[string]string) {
 	t.Helper()
 	g := NewWithT(t)
@@ -46,7 +46,7 @@ func renderer(t *testing.T) func(manifests string) (configs, credentials map[str
 	}
 }
 
-// validate has the real collector load a configuration and build its pipelines, with one empty folder for every mount.
+// validate has the real collector load a configuration and build its pipelines. One empty folder stands for every mount.
 func validate(t *testing.T, text string, credentials map[string]string) error {
 	t.Helper()
 	g, dir := NewWithT(t), t.TempDir()
@@ -101,7 +101,7 @@ func everyCombination() []string {
 func TestTheCollectorAcceptsEveryCombinationOfProviderAndSignals(t *testing.T) {
 	t.Parallel()
 	g, render, combinations := NewWithT(t), renderer(t), everyCombination()
-	// Many combinations share a tier's configuration, and each is judged once.
+	// Many combinations give the agent or the aggregator the same configuration, so each distinct one is validated only once.
 	origins := map[string]string{}
 	for _, manifests := range combinations {
 		configs, _ := render(manifests)
@@ -125,7 +125,7 @@ func TestTheCollectorsVerdictCanBeNo(t *testing.T) {
 	}
 }
 
-// oddMonitors draws monitors from the text that trips YAML, variable expansion and Prometheus's own checks.
+// oddMonitors generates monitors out of text that is awkward for YAML, for variable expansion or for Prometheus's own checks.
 func oddMonitors() *rapid.Generator[map[string]any] {
 	pieces := rapid.SampledFrom([]string{
 		"", "a", "b1", "$", "$1", "${1}", "${env:X}", "${file:x}", "$$", "{", "}", "[", "]", "(.*)", "(", "?", "-", ":", "::", " ", "#", ",", ";", "'", `"`, `\`,
@@ -157,7 +157,7 @@ func oddMonitors() *rapid.Generator[map[string]any] {
 	})
 }
 
-// someOf draws an object with some of the fields.
+// someOf generates an object that has some of the given fields.
 func someOf(fields map[string]*rapid.Generator[any]) *rapid.Generator[any] {
 	return rapid.Custom(func(t *rapid.T) any {
 		object := map[string]any{}

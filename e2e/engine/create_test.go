@@ -16,7 +16,7 @@ import (
 	"github.com/usher-operator/usher/e2e/pods"
 )
 
-// The engine's one-request create rests on this, and Kubernetes does not document it.
+// The engine relies on this behaviour to create a child in one request, and Kubernetes does not document it.
 func TestAnApplyWithAStaleResourceVersionOnlyCreates(t *testing.T) {
 	g, ns := harness.Gomega(t), env.Namespace(t)
 	apply := func(value string) error {
@@ -45,7 +45,7 @@ func TestAStrangersObjectIsNeverTakenAndItsRemovalClearsTheConflict(t *testing.T
 func TestJaegersThatNeverBecomeReadyDelayNoOther(t *testing.T) {
 	g, stuck := harness.Gomega(t), env.Namespace(t)
 	stuck.SetPods(pods.Hold)
-	// There are more of them than workers, so a pass that waited for its pods would starve the rest.
+	// There are more stuck Jaegers than workers, so a reconcile that waited for its pods would starve all others.
 	manifests := make([]string, 10)
 	for i := range manifests {
 		manifests[i] = jaeger(fmt.Sprint("stuck-", i), "{}")
@@ -62,7 +62,8 @@ func TestJaegersThatNeverBecomeReadyDelayNoOther(t *testing.T) {
 
 func TestASpecThatDoesNotDecodeStallsOnlyItself(t *testing.T) {
 	g, ns := harness.Gomega(t), env.Namespace(t)
-	// Another operator's Jaeger is never refused, and without the webhooks neither is its handover.
+	// Store a Jaeger that cannot be decoded. The webhooks let it in while it belongs to another operator, and they are
+	// removed for the moment in which it is handed to Usher.
 	ns.MustApply(strings.Replace(jaeger("broken", "{volumes: [{name: data, secret: wrong}]}"),
 		"name: broken", "name: broken, labels: {jaegertracing.io/operated-by: other}", 1))
 	webhooks := ns.MustKubectl("get", "mutatingwebhookconfigurations,validatingwebhookconfigurations", "-o=json")

@@ -92,7 +92,7 @@ func TestACopyOfAChildsMarksIsNotPruned(t *testing.T) {
 	g.Expect(ns.Names("configmaps")).To(ContainElement("copy"))
 }
 
-// Another release of Usher or of Kubernetes may spell a set of fields differently.
+// Another release of Usher or of Kubernetes may write the same set of managed fields differently, which changes its hash.
 func TestAFieldsHashFromAnotherReleaseIsRenewedAndChangesNoChild(t *testing.T) {
 	g, ns := harness.Gomega(t), running(t)
 	const hashes = ".status.inventory[*].fields"

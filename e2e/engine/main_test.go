@@ -1,4 +1,4 @@
-// Package engine tests what the engine does for every kind, through Jaeger.
+// Package engine tests the behaviour that the engine gives every kind. It uses Jaeger as the example.
 package engine
 
 import (
@@ -18,7 +18,7 @@ func jaeger(name, spec string) string {
 	return "apiVersion: jaegertracing.io/v1\nkind: Jaeger\nmetadata: {name: " + name + "}\nspec: " + spec + "\n"
 }
 
-// running returns a namespace with a Ready all-in-one Jaeger named a.
+// running returns a namespace that holds a Ready all-in-one Jaeger named "a".
 func running(t *testing.T) *harness.Namespace {
 	t.Helper()
 	ns := env.Namespace(t)

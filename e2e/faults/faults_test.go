@@ -38,7 +38,7 @@ func TestKilledAtRandomWritesItReachesTheSameObjects(t *testing.T) {
 					env.Usher.Kill()
 				})
 			}
-			// In every other round the next edit comes while the children are half made, and none is in the status yet.
+			// In every other round, the next edit arrives while only some children exist and the status lists none of them.
 			overtaken := s.name == "create" && round%2 == 1
 			arm()
 			s.do()
@@ -72,7 +72,7 @@ func TestAfterErrorAnswersItReachesTheSameObjects(t *testing.T) {
 	}
 	var mu sync.Mutex
 	random, injected := rand.New(rand.NewPCG(409, 500)), 0
-	// Each fault doubles the wait before the next try, so a step gets only a few.
+	// Each fault doubles the time that Usher waits before it tries again, so a step gets only a few faults.
 	pick := func(limit int) (answer metav1.Status, carriedOut, inject bool) {
 		mu.Lock()
 		defer mu.Unlock()

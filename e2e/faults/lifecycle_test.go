@@ -34,7 +34,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-
 subjects: [{kind: ServiceAccount, name: deployer, namespace: %[1]s}]
 `
 
-// resources is a Jaeger with the given spec, and an Addon whose objects are named after a version.
+// resources returns a Jaeger with the given spec, and an Addon whose objects are named after a version.
 func resources(jaegerSpec, version string) string {
 	return fmt.Sprintf(`
 apiVersion: jaegertracing.io/v1
@@ -66,17 +66,18 @@ type step struct {
 	do   func()
 	// ready lists the resources that are Ready afterwards, and gone those that no longer exist.
 	ready, gone []string
-	// These are measured in a run without faults.
+	// A run without faults records which objects the step leads to, and how many writes it takes.
 	objects snapshot
 	writes  int
 }
 
-// lifecycle creates, changes, deletes and takes over resources, always ending where it began.
+// lifecycle is a series of steps that create, change, delete and take over resources. It ends in the state in which it
+// began, so it can be repeated.
 type lifecycle struct {
 	t     *testing.T
 	ns    *harness.Namespace
 	steps []*step
-	// runArgs are for each Usher that has to be started again.
+	// runArgs are the further arguments with which Usher is started again after it has ended.
 	runArgs []string
 }
 
@@ -84,7 +85,7 @@ type lifecycle struct {
 func newLifecycle(t *testing.T) *lifecycle {
 	t.Helper()
 	g := NewWithT(t)
-	// Users go on editing while Usher is down, which its webhooks would prevent.
+	// The steps edit resources while Usher is down. The webhooks would refuse those edits, so they are removed.
 	g.Expect(env.Client.DeleteAllOf(t.Context(), &admissionv1.MutatingWebhookConfiguration{})).To(Succeed())
 	g.Expect(env.Client.DeleteAllOf(t.Context(), &admissionv1.ValidatingWebhookConfiguration{})).To(Succeed())
 	t.Cleanup(func() { current.Store(nil) })
@@ -140,7 +141,8 @@ func (l *lifecycle) loadOldJaeger() {
 	NewWithT(l.t).Expect(err).NotTo(HaveOccurred())
 }
 
-// keepExisting lets the user's own objects stay from round to round. A new Secret would rightly give the pods a new hash.
+// keepExisting is a client whose Create leaves an existing object alone, so that the user's own objects last from round
+// to round. A new Secret would change the hash on the pods, and the rounds could not be compared.
 type keepExisting struct{ client.Client }
 
 func (c keepExisting) Create(ctx context.Context, obj client.Object, options ...client.CreateOption) error {
@@ -177,7 +179,7 @@ func (l *lifecycle) check(ctx context.Context, s *step) error {
 		}
 	}
 	if len(s.ready) > 0 {
-		// The link follows the Route's host, so it can be one pass behind Ready.
+		// The link is made from the Route's host, so it can appear one reconcile after the Jaeger is Ready.
 		if _, err := l.ns.Object("consolelink", "jaeger-"+l.ns.Name+"-shop"); err != nil {
 			return err
 		}
@@ -201,7 +203,7 @@ func sabotage(s saboteur) {
 	current.Store(&s)
 }
 
-// atWrite lets every request through but the nth write from now, which it hands to fault.
+// atWrite hands the nth write from now to fault, and lets every other request through.
 func atWrite(n int, fault saboteur) {
 	var writes atomic.Int64
 	sabotage(func(w http.ResponseWriter, r *http.Request, server http.Handler) {

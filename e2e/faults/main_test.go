@@ -15,7 +15,7 @@ import (
 
 var (
 	env *harness.Env
-	// current stands between Usher and the API server. Nil lets every request through.
+	// current is the saboteur that stands between Usher and the API server. If it is nil, every request goes through.
 	current atomic.Pointer[saboteur]
 )
 
@@ -24,7 +24,7 @@ type saboteur func(w http.ResponseWriter, r *http.Request, server http.Handler)
 
 func TestMain(m *testing.M) {
 	harness.Main(m, &env, harness.Options{
-		// These give a Jaeger a cluster-scoped child, so that deleting it is work for Usher too.
+		// These APIs give a Jaeger a cluster-scoped child, which Usher must delete itself when the Jaeger is deleted.
 		APIs: []schema.GroupVersionKind{platform.Route, platform.ConsoleLink},
 		Usher: operator.Options{Kinds: "jaeger,addon", Intercept: func(server http.Handler) http.Handler {
 			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

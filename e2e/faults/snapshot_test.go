@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// snapshot holds objects by kind and name, without what differs between two equal installations.
+// snapshot holds objects by kind and name. It leaves out the fields that differ even between two equal installations.
 type snapshot map[string]map[string]any
 
 var (
@@ -57,7 +57,7 @@ func comparableContent(obj *unstructured.Unstructured) map[string]any {
 	obj.SetOwnerReferences(owners)
 	dropped := []string{
 		"status", "metadata uid", "metadata resourceVersion", "metadata generation", "metadata creationTimestamp", "metadata managedFields",
-		// The hash covers the owner's UID.
+		// Usher's hash depends on the owner's UID, which differs from round to round.
 		"metadata annotations usher.dev/hash", "metadata annotations deployment.kubernetes.io/revision",
 		"spec clusterIP", "spec clusterIPs",
 	}

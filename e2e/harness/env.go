@@ -27,7 +27,7 @@ import (
 	"github.com/usher-operator/usher/e2e/tools"
 )
 
-// Options says what an Env has. The zero value is a cluster with one replica of Usher and its default kinds.
+// Options says what an Env contains. The zero value gives a cluster with one replica of Usher, which serves its default kinds.
 type Options struct {
 	Usher operator.Options
 	// NoUsher leaves installing to the test.
@@ -161,8 +161,8 @@ func (e *Env) Requests(t testing.TB, since cluster.Mark) cluster.Requests {
 	return requests
 }
 
-// CatchUp returns once Usher has worked through all that happened before the call,
-// by having it take a new Jaeger in another namespace all the way to Ready.
+// CatchUp returns once Usher has worked through everything that happened before the call. It creates a Jaeger in
+// another namespace, which queues behind that work, and waits until the Jaeger is Ready.
 func (e *Env) CatchUp(t testing.TB) {
 	t.Helper()
 	other := e.Namespace(t)
@@ -180,7 +180,8 @@ func Gomega(t testing.TB) *gomega.WithT {
 	return g
 }
 
-// Tool returns the path of one of package tools. Outside CI, it skips the test if the machine cannot get the program.
+// Tool returns the path of a program that package tools knows. If this machine cannot get the program, the test is
+// skipped, except in CI, where it fails.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := tools.Path(t.Context(), name)

@@ -32,8 +32,9 @@ type Namespace struct {
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// Namespace makes a namespace for a test; labels are "key=value". If the test fails, its logs are printed.
-// Afterwards its programs are stopped, but its objects stay: deleting a namespace is slow, and the cluster is short-lived.
+// Namespace makes a namespace for a test. Each label is written as "key=value". If the test fails, the namespace's logs
+// are printed. When the test ends, the namespace's programs are stopped. Its objects stay, because deleting a namespace
+// is slow and the cluster is short-lived.
 func (e *Env) Namespace(t testing.TB, labels ...string) *Namespace {
 	t.Helper()
 	stem := notInName.ReplaceAllString(strings.ToLower(strings.TrimPrefix(t.Name(), "Test")), "")
@@ -111,7 +112,7 @@ func (n *Namespace) Tenant(name string, rules ...rbacv1.PolicyRule) *Namespace {
 	return &Namespace{Name: n.Name, User: user, env: n.env, t: n.t}
 }
 
-// SetPods says what becomes of the namespace's pending and future pods.
+// SetPods sets how the pod runner treats the namespace's pending and future pods.
 func (n *Namespace) SetPods(mode pods.Mode) { n.env.Pods.SetMode(n.Name, mode) }
 
 // Address returns the "ip:port" at which a test reaches the ready pods behind a TCP port of a Service.
@@ -119,7 +120,8 @@ func (n *Namespace) Address(service string, port int) string {
 	return net.JoinHostPort(n.env.Pods.Address(n.Name, service), strconv.Itoa(port))
 }
 
-// Serve makes a "host:port", as the namespace's pods know it, lead to the "ip:port" of a server that the test runs.
+// Serve lets the namespace's pods reach a server that the test runs. Connections to hostPort lead to target, which is
+// an "ip:port".
 func (n *Namespace) Serve(hostPort, target string) {
 	n.t.Helper()
 	n.must(n.env.Pods.Serve(n.Name, hostPort, target))

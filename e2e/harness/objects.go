@@ -20,8 +20,8 @@ import (
 	"github.com/usher-operator/usher/e2e/cluster"
 )
 
-// The methods here name a resource as kubectl does ("jaeger", "deployments.apps"), but start no process.
-// They serve cluster-scoped resources too.
+// The methods in this file name a resource as kubectl does, such as "jaeger" or "deployments.apps", but they do not
+// start kubectl. They also work for cluster-scoped resources.
 
 // Object reads any object.
 func (n *Namespace) Object(resource, name string) (*unstructured.Unstructured, error) {
@@ -105,7 +105,8 @@ func (n *Namespace) WaitReady(resource, name string) {
 	n.WaitFor(resource, name, "Ready", metav1.ConditionTrue)
 }
 
-// WaitFor waits until an object's present generation has a condition with a status and, if any are given, one of the reasons.
+// WaitFor waits until an object's present generation has a condition of the given type and status. If reasons are
+// given, the condition must also have one of them.
 func (n *Namespace) WaitFor(resource, name, conditionType string, status metav1.ConditionStatus, reasons ...string) metav1.Condition {
 	n.t.Helper()
 	var found *metav1.Condition

@@ -14,7 +14,8 @@ import (
 	"github.com/usher-operator/usher/e2e/operator"
 )
 
-// may answers as kubectl auth can-i does. The resource is written like jaegers.jaegertracing.io.
+// may reports whether a user has a right, as "kubectl auth can-i" does. The resource is written like
+// "jaegers.jaegertracing.io".
 func may(t *testing.T, e *harness.Env, user, verb, resource, namespace string) bool {
 	t.Helper()
 	target := schema.ParseGroupResource(resource)
@@ -51,7 +52,7 @@ func TestLendingPodRightsNeedsTheRightToCreatePods(t *testing.T) {
 	g.Expect(err).To(MatchError(And(ContainSubstring("spec.serviceAccount"), ContainSubstring(`"limited" may not create pods`))))
 
 	g.Eventually(func() error { _, err := trusted.Apply(withAccount); return err }).Should(Succeed())
-	// What someone else set does not stand in the way of a harmless change.
+	// A user may make a harmless change, even though someone else has set a field that this user could not.
 	limited.Patch("jaeger", "traces", `{"spec":{"storage":{"options":{"memory":{"max-traces":5}}}}}`)
 }
 

@@ -33,7 +33,8 @@ func TestGracefulRestartFailsNoRequest(t *testing.T) {
 	env.Usher.Stop()
 	old := must(env.Usher.Start(t.Context(), "--shutdown-delay=2s"))(t)
 	g.Eventually(leaseHolder).WithArguments(t).ShouldNot(BeEmpty())
-	// The API server's open connections all lead to the replica that will leave.
+	// Traffic starts while there is one replica, so all of the API server's open connections lead to the replica that
+	// will stop.
 	finish := keepSending(t, admissions(env)...)
 
 	must(env.Usher.Start(t.Context()))(t)

@@ -15,16 +15,16 @@ func TestCertManagerRenewalFailsNoRequest(t *testing.T) {
 	g, ctx := harness.Gomega(t), t.Context()
 	secondReplica(t)
 	before := must(servedCertificates(ctx, env))(t)
-	bundle := must(publishedBundle(ctx, env))(t)
+	cas := must(publishedCAs(ctx, env))(t)
 	finish := keepSending(t, append(admissions(env), handshakes(env))...)
 
-	// This condition is how cmctl renew asks for a renewal.
+	// Setting this condition is how "cmctl renew" asks cert-manager for a renewal.
 	must(env.Kubectl(ctx, "-n", env.Usher.Namespace, "patch", "certificate", "usher-webhook", "--subresource=status", "--type=json",
 		`--patch=[{"op":"add","path":"/status/conditions/-","value":{"type":"Issuing","status":"True","reason":"ManuallyTriggered"}}]`))(t)
 	g.Eventually(servedCertificates).WithArguments(ctx, env).Should(And(HaveLen(2), HaveEach(Not(BeElementOf(before)))))
 
 	finish()
-	g.Expect(publishedBundle(ctx, env)).To(Equal(bundle))
+	g.Expect(publishedCAs(ctx, env)).To(Equal(cas))
 }
 
 func TestSelfSignedCARotationFailsNoRequest(t *testing.T) {
@@ -35,26 +35,26 @@ func TestSelfSignedCARotationFailsNoRequest(t *testing.T) {
 		Binary: env.Usher.Binary, Kinds: "apicurito", Certs: "self-signed", LeaderElect: true, RunArgs: []string{"--ca-overlap=3s"},
 	}))(t)
 
-	// Two replicas that start together settle on one certificate.
+	// Two replicas that start together must agree on one certificate.
 	first := must(e.Usher.Launch())(t)
 	must(e.Usher.Start(ctx))(t)
 	g.Eventually(first.Ready).Should(BeTrue())
 	before := must(servedCertificates(ctx, e))(t)
 	g.Expect(before).To(HaveEach(before[0]))
-	oldCA := must(publishedBundle(ctx, e))(t)[0]
+	oldCA := must(publishedCAs(ctx, e))(t)[0]
 	finish := keepSending(t, append(admissions(e), handshakes(e))...)
 
 	g.Expect(e.Clientset.CoreV1().Secrets(e.Usher.Namespace).Delete(ctx, operator.SecretName, metav1.DeleteOptions{})).To(Succeed())
-	g.Eventually(publishedBundle).WithArguments(ctx, e).Should(ConsistOf(Not(Satisfy(oldCA.Equal))))
+	g.Eventually(publishedCAs).WithArguments(ctx, e).Should(ConsistOf(Not(Satisfy(oldCA.Equal))))
 	finish()
 	after := must(servedCertificates(ctx, e))(t)
 	g.Expect(after).To(And(HaveLen(2), HaveEach(after[0]), Not(ContainElement(before[0]))))
 
-	// A GitOps tool that replaces the configuration removes the bundle.
+	// A GitOps tool that replaces the webhook configuration removes its CA certificates, and Usher must put them back.
 	must(e.Kubectl(ctx, "patch", "validatingwebhookconfiguration", "usher-apicurito", "--type=json",
 		`--patch=[{"op":"remove","path":"/webhooks/0/clientConfig/caBundle"}]`))(t)
 	stored := must(certutil.ParseCertsPEM(must(secretData(ctx, e, "ca.crt"))(t)))(t)
-	g.Eventually(publishedBundle).WithArguments(ctx, e).Should(Equal(stored))
+	g.Eventually(publishedCAs).WithArguments(ctx, e).Should(Equal(stored))
 	g.Expect(e.Usher.Logs()).NotTo(ContainSubstring("forbidden"))
 }
 
@@ -86,6 +86,6 @@ func TestOwnIssuerSignsTheCertificate(t *testing.T) {
 	}))(t)
 	must(e.Usher.Start(ctx))(t)
 
-	g.Expect(publishedBundle(ctx, e)).To(ConsistOf(HaveField("Subject.CommonName", "corporate")))
+	g.Expect(publishedCAs(ctx, e)).To(ConsistOf(HaveField("Subject.CommonName", "corporate")))
 	g.Expect(servedCertificates(ctx, e)).To(HaveLen(1))
 }

@@ -37,7 +37,7 @@ metadata: {name: editor}
 spec: {}
 `
 
-// must is for calls that only set a test up or read its result.
+// must returns a call's value, and fails the test on an error. It is for calls that only set a test up or read its result.
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()

@@ -59,13 +59,14 @@ func TestShardsSplitAClusterAndHandANamespaceOver(t *testing.T) {
 	g.Eventually(may).WithArguments(t, e, a.User, "list", "jaegers.jaegertracing.io", moving.Name).Should(BeFalse())
 	expectRepair(moving, b)
 
-	// The old shard still lists the namespace and has no rights there, as if it had been deleted.
+	// The old shard still has the namespace in --watch-namespaces but has no rights there, as if the namespace had been
+	// deleted.
 	must(a.Restart(ctx))(t)
 	expectRepair(staying, a)
 
 	a.Stop()
 	startShard("usher-a", staying.Name).Stop()
-	// One shard's outage is not another's.
+	// While one shard is down, the other still answers for its own namespaces.
 	expectRefusal(moving)
 	after := moving.MustObject("deployment", "traces")
 	g.Expect([]any{after.GetUID(), after.GetGeneration()}).To(Equal([]any{before.GetUID(), before.GetGeneration()}), "the move rolls no pod")

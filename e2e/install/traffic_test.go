@@ -27,7 +27,7 @@ const (
 	minRequests = 20
 )
 
-// keepSending repeats each request until the returned function is called, which expects that none failed.
+// keepSending repeats each request until finish is called. finish fails the test if any request failed.
 func keepSending(t *testing.T, requests ...func(context.Context) error) (finish func()) {
 	t.Helper()
 	g := harness.Gomega(t)
@@ -56,7 +56,7 @@ func keepSending(t *testing.T, requests ...func(context.Context) error) (finish 
 	}
 }
 
-// admissions are dry runs, each of which passes through both webhooks.
+// admissions returns requests that are dry runs, each of which goes through both webhooks.
 func admissions(e *harness.Env) []func(context.Context) error {
 	requests := make([]func(context.Context) error, senders)
 	for i := range requests {
@@ -71,7 +71,8 @@ func admissions(e *harness.Env) []func(context.Context) error {
 	return requests
 }
 
-// handshakes stands for an API server with no open connection, the only kind that checks a certificate.
+// handshakes returns a request that opens new connections to the replicas. The API server checks a certificate only
+// when it opens a connection, so requests over an existing one would not notice a bad certificate.
 func handshakes(e *harness.Env) func(context.Context) error {
 	return func(ctx context.Context) error {
 		_, err := servedCertificates(ctx, e)
@@ -79,7 +80,7 @@ func handshakes(e *harness.Env) func(context.Context) error {
 	}
 }
 
-func publishedBundle(ctx context.Context, e *harness.Env) ([]*x509.Certificate, error) {
+func publishedCAs(ctx context.Context, e *harness.Env) ([]*x509.Certificate, error) {
 	configuration, err := e.Clientset.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(ctx, "usher-apicurito", metav1.GetOptions{})
 	if err != nil {
 		return nil, err
@@ -87,11 +88,11 @@ func publishedBundle(ctx context.Context, e *harness.Env) ([]*x509.Certificate, 
 	return certutil.ParseCertsPEM(configuration.Webhooks[0].ClientConfig.CABundle)
 }
 
-// trustingConfig trusts Usher as the API server does.
+// trustingConfig returns a TLS configuration that trusts the same CAs as the API server does when it calls Usher.
 func trustingConfig(ctx context.Context, e *harness.Env) (*tls.Config, error) {
-	bundle, err := publishedBundle(ctx, e)
+	cas, err := publishedCAs(ctx, e)
 	roots := x509.NewCertPool()
-	for _, ca := range bundle {
+	for _, ca := range cas {
 		roots.AddCert(ca)
 	}
 	return &tls.Config{RootCAs: roots, ServerName: operator.ServiceName + "." + e.Usher.Namespace + ".svc"}, err

@@ -31,8 +31,8 @@ const onOpenSearch = `
       es.num-shards: 1
       es.num-replicas: 0`
 
-// gateway is a namespace's way to the shared OpenSearch. It adds the two things
-// that the server cannot do: ask for a login, and hold indices that are days old.
+// gateway is the proxy through which one namespace reaches the shared OpenSearch. It adds two things that the server
+// cannot do: it asks for a login, and it makes indices look days old.
 type gateway struct {
 	t *testing.T
 
@@ -74,7 +74,8 @@ func (gw *gateway) requireLogin(user, password string) {
 	gw.user, gw.password = user, password
 }
 
-// createIndex makes an empty index that seems to be some days old. The tools judge an index by its creation date.
+// createIndex makes an empty index that seems to be some days old. The rollover and cleaner tools judge an index's age
+// by its creation date.
 func (gw *gateway) createIndex(name string, days int, aliases ...string) {
 	gw.t.Helper()
 	g, ctx := NewWithT(gw.t), gw.t.Context()
@@ -92,7 +93,7 @@ func (gw *gateway) createIndex(name string, days int, aliases ...string) {
 	gw.backdates = append(gw.backdates, strconv.Quote(created), fmt.Sprintf(`"%d"`, time.Now().AddDate(0, 0, -days).UnixMilli()))
 }
 
-// backdate swaps dates of equal length, so Content-Length stays true.
+// backdate replaces the creation dates in a response. The new dates have the same length, so Content-Length stays correct.
 func (gw *gateway) backdate(response *http.Response) error {
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)

@@ -48,7 +48,7 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-// startStore starts the OpenSearch that all tests share. Each uses its namespace's name as the index prefix.
+// startStore starts the OpenSearch that all tests share. Each test uses its namespace's name as the index prefix.
 var startStore = sync.OnceValue(func() (err error) {
 	if store, err = opensearch.Start(context.Background(), env.Addresses.Next()); err != nil {
 		return err

@@ -51,11 +51,11 @@ func TestOnOpenShift(t *testing.T) {
 	t.Parallel()
 	openShift := harness.New(t, harness.Options{Usher: operator.Options{Kinds: "jaeger"}, APIs: platform.Optional()})
 	for name, test := range map[string]func(*testing.T, *harness.Env){
-		"the UI is behind a Route and the OAuth proxy": uiIsBehindTheProxy,
-		"cluster-scoped children go with the Jaeger":   clusterScopedChildrenGo,
-		"Elasticsearch is provisioned in order":        elasticsearchIsProvisionedInOrder,
-		"only jaeger-operator's CA bundle is adopted":  onlyTheOldBundleIsAdopted,
-		"a link's name in use holds back no pod":       aTakenLinkHoldsBackNoPod,
+		"the UI is behind a Route and the OAuth proxy":   uiIsBehindTheProxy,
+		"cluster-scoped children go with the Jaeger":     clusterScopedChildrenGo,
+		"Elasticsearch is provisioned in order":          elasticsearchIsProvisionedInOrder,
+		"only jaeger-operator's trusted CAs are adopted": onlyTheOldCAsAreAdopted,
+		"a link's name in use holds back no pod":         aTakenLinkHoldsBackNoPod,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, openShift) })
 	}
@@ -114,7 +114,7 @@ func clusterScopedChildrenGo(t *testing.T, openShift *harness.Env) {
 	ns.WaitGone("clusterrolebinding", binding)
 }
 
-func onlyTheOldBundleIsAdopted(t *testing.T, openShift *harness.Env) {
+func onlyTheOldCAsAreAdopted(t *testing.T, openShift *harness.Env) {
 	g, ns := harness.Gomega(t), openShift.Namespace(t)
 	ns.MustApply(`
 apiVersion: v1

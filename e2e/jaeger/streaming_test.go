@@ -43,7 +43,7 @@ func TestStreamingCarriesASpanThroughKafkaWithSASL(t *testing.T) {
       kafka.consumer: {brokers: "kafka:9092", authentication: plaintext, plaintext.mechanism: SCRAM-SHA-512}`+onOpenSearch)))
 	ns.WaitReady("jaeger", "stream")
 
-	// A new consumer group starts at the newest offset, so spans are sent until one comes after it has joined.
+	// A new consumer group starts at the newest offset and misses earlier spans, so the test sends spans until one arrives.
 	var sent []string
 	g.Eventually(func() error {
 		id, err := traces.Send(t.Context(), ns.Address("stream-collector", otlpHTTPPort), "shop")

@@ -24,7 +24,8 @@ type Block struct {
 	last  netip.Addr
 }
 
-// Claim reserves a free block by listening on its first address, which the kernel undoes if the process dies.
+// Claim reserves a free block by listening on its first address. If the process dies, the kernel closes the listener
+// and so frees the block.
 func Claim(ctx context.Context) (*Block, error) {
 	var err error
 	for _, n := range rand.Perm(blockCount) {

@@ -15,7 +15,7 @@ const (
 	searchURL = "http://search.storage.svc:9200"
 )
 
-// jaeger panics, because its input is always a fixture of this package.
+// jaeger returns a Jaeger with the given spec. It panics on an error, because its input is always a fixture of this package.
 func (b builder) jaeger(spec string) *unstructured.Unstructured {
 	obj := &unstructured.Unstructured{}
 	text := fmt.Sprintf(`apiVersion: jaegertracing.io/v1
@@ -29,8 +29,8 @@ spec:%s`, b.name, Identity, spec)
 	return obj
 }
 
-// AllInOne runs a pinned v1 image on memory, with node ports and UI options.
-// Its user label has changed since its Deployment was made.
+// AllInOne returns an installation that runs a pinned v1 image with memory storage, node ports and UI options. The user
+// has changed a label in the spec since the Deployment was made.
 func AllInOne(name string) *Installation {
 	b := builder{name: name, userLabels: labels.Set{"team": "first"}}
 	const image = "jaegertracing/all-in-one:1.57"
@@ -54,7 +54,7 @@ func AllInOne(name string) *Installation {
 	}
 }
 
-// Production runs on Elasticsearch with rollover, an agent DaemonSet, and collectors that were
+// Production returns an installation on Elasticsearch with rollover, an agent DaemonSet, and collectors that were
 // autoscaled to three. The query pod and the user's Deployment "checkout" have an injected agent.
 func Production(name string) *Installation {
 	b := builder{name: name, userLabels: labels.Set{"team": "shop"}}
@@ -83,8 +83,8 @@ func Production(name string) *Installation {
 	}
 }
 
-// Streaming runs on Kafka and Cassandra. Its schema Job has finished, and the old operator made its Kafka Secret.
-// The sidecar's label has leaked into the query selector.
+// Streaming returns an installation on Kafka and Cassandra. Its schema Job has finished, and the old operator made its
+// Kafka Secret. The label that sidecar injection adds has ended up in the query Deployment's selector.
 func Streaming(name string) *Installation {
 	b := builder{name: name, queryLabels: labels.Set{injectedLabel: name}}
 	return &Installation{
@@ -104,7 +104,7 @@ func Streaming(name string) *Installation {
 	}
 }
 
-// Provisioned runs on an Elasticsearch that the old operator made, so it needs that API.
+// Provisioned returns an installation on an Elasticsearch that the old operator made. It needs OpenShift's Elasticsearch API.
 func Provisioned(name string) *Installation {
 	b := builder{name: name}
 	search := &unstructured.Unstructured{Object: map[string]any{

@@ -20,7 +20,7 @@ import (
 const (
 	// Manager is the old operator's field manager.
 	Manager = "jaeger-operator"
-	// Identity is its value of the operated-by label in the fixtures.
+	// Identity is the value that the old operator gave the operated-by label in the fixtures.
 	Identity = "observability.jaeger-operator"
 	// Handover is the merge patch that gives a Jaeger to Usher.
 	Handover = `{"metadata": {"labels": {"jaegertracing.io/operated-by": "usher"}}}`
@@ -58,8 +58,8 @@ func Read(export []byte) (*Installation, error) {
 	return installation, nil
 }
 
-// Load creates the installation in a namespace, and returns it as it was stored.
-// It also creates a Secret with v1's usual keys if the Jaeger names one that is not among Others.
+// Load creates the installation in a namespace, and returns it as it was stored. If the Jaeger names a Secret that is
+// not among Others, Load also creates that Secret, with the usual keys of Jaeger v1.
 func (i *Installation) Load(ctx context.Context, c client.Client, namespace string) (*Installation, error) {
 	stored := &Installation{}
 	for _, other := range i.withSecret() {
@@ -97,7 +97,7 @@ func (i *Installation) withSecret() []*unstructured.Unstructured {
 	return append(slices.Clone(i.Others), secret(metav1.ObjectMeta{Name: name}, "ES_USERNAME", "ES_PASSWORD"))
 }
 
-// fresh copies obj without what its first cluster assigned.
+// fresh copies obj without the fields that were assigned by the cluster that it came from.
 func fresh(obj *unstructured.Unstructured, namespace string, owner *unstructured.Unstructured) *unstructured.Unstructured {
 	obj = obj.DeepCopy()
 	obj.SetNamespace(namespace)
@@ -116,7 +116,8 @@ func fresh(obj *unstructured.Unstructured, namespace string, owner *unstructured
 	return obj
 }
 
-// create leaves an agent sidecar without a field manager, as the old operator's injecting webhook did.
+// create stores an object. If it has an agent sidecar, no field manager owns the sidecar, because that is how the old
+// operator's injecting webhook left it.
 func create(ctx context.Context, c client.Client, obj *unstructured.Unstructured) error {
 	path := []string{"spec", "template", "spec", "containers"}
 	containers, _, _ := unstructured.NestedSlice(obj.Object, path...)

@@ -19,13 +19,13 @@ const injectedLabel = "sidecar.jaegertracing.io/injected"
 // builder makes the children of one Jaeger.
 type builder struct {
 	name string
-	// userLabels are those that the spec had when the workloads were created.
+	// userLabels are the labels that the spec had when the workloads were created.
 	userLabels labels.Set
-	// queryLabels are in the selector of the query Deployment alone.
+	// queryLabels are only in the selector of the query Deployment.
 	queryLabels labels.Set
 }
 
-// untyped panics, because its input is always a fixture of this package.
+// untyped converts a typed object. It panics on an error, because its input is always a fixture of this package.
 func untyped(obj runtime.Object) *unstructured.Unstructured {
 	converted := &unstructured.Unstructured{}
 	if err := scheme.Scheme.Convert(obj, converted, nil); err != nil {
@@ -84,7 +84,7 @@ func (b builder) services(collector, query labels.Set, queryType corev1.ServiceT
 	}
 }
 
-// pod has one of everything that v1 read and v2 must not inherit.
+// pod returns a pod template with one example of each setting that Jaeger v1 read and that v2 must not inherit.
 func (b builder) pod(selector labels.Set, container, image string) corev1.PodTemplateSpec {
 	volume := b.name + "-sampling-configuration-volume"
 	probe := &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/", Port: intstr.FromInt32(14269)}}}

@@ -25,8 +25,9 @@ var reconciledKinds = []schema.GroupVersionKind{
 	{Group: "apps", Version: "v1", Kind: "DaemonSet"},
 }
 
-// Reconcile does to a loaded installation what the old operator does to a Jaeger that it gets back. It finds
-// the children by two labels, replaces their content, creates those it does not find, and deletes the rest.
+// Reconcile imitates the old operator when a Jaeger is handed back to it. It finds the children of a loaded
+// installation by two labels and replaces their content. It creates the children that it does not find, and deletes
+// those that it does not want.
 func (i *Installation) Reconcile(ctx context.Context, c client.Client) error {
 	c = client.WithFieldOwner(c, Manager)
 	for _, kind := range reconciledKinds {

@@ -21,7 +21,7 @@ import (
 
 const nobody = 65534
 
-// A short life on few cores favours a small heap and the quick compiler.
+// The server runs briefly and on few cores, so it gets a small heap and only Java's quick compiler.
 const jvmOptions = `-Xms512m
 -Xmx512m
 -XX:+UseSerialGC
@@ -46,7 +46,7 @@ type Server struct {
 	program *process.Process
 }
 
-// Start runs OpenSearch on an IP address of its own. It takes a while to answer; see Await.
+// Start runs OpenSearch on an IP address of its own. The server takes a while to answer, so call Await before using it.
 func Start(ctx context.Context, host string) (*Server, error) {
 	launcher, err := tools.Path(ctx, tools.OpenSearch)
 	if err != nil {
@@ -66,8 +66,8 @@ func Start(ctx context.Context, host string) (*Server, error) {
 	return s, nil
 }
 
-// prepare copies OpenSearch and Java out of the cache: OpenSearch writes
-// into its home and refuses to run as root, whose cache nobody else can read.
+// prepare copies OpenSearch and Java out of the cache, for two reasons. OpenSearch writes into its home folder. It also
+// refuses to run as root, and no other user can read root's cache.
 func (s *Server) prepare(ctx context.Context, prefix, host string) (*exec.Cmd, error) {
 	script := `cp -R "$1/libexec/opensearch" home && mkdir -p home/plugins home/logs tmp &&
 		{ cp -Rl "$1/lib" lib 2>/dev/null || { rm -rf lib && cp -R "$1/lib" lib; }; }`

@@ -22,7 +22,7 @@ import (
 	"github.com/usher-operator/usher/e2e/tools"
 )
 
-// The names in the install bundle.
+// These are the names of objects in the install bundle.
 const (
 	DefaultNamespace = "usher-system"
 	DeploymentName   = "usher"
@@ -30,7 +30,8 @@ const (
 	SecretName       = "usher-webhook-tls"
 )
 
-// Options says how Usher is installed and run. The zero value is the default kinds with a test-made certificate.
+// Options says how Usher is installed and run. The zero value installs the default kinds, with a certificate that the
+// test makes.
 type Options struct {
 	// Binary defaults to $USHER_BIN or a build of the checkout.
 	Binary string
@@ -38,16 +39,17 @@ type Options struct {
 	Namespace string
 	// Kinds is the value of --kinds.
 	Kinds string
-	// Certs is the value of --certs. Left empty it is "secret", and Install supplies the certificate.
+	// Certs is the value of --certs. If it is empty, Install uses "secret" and supplies the certificate.
 	Certs string
 	// ManifestArgs are further arguments of "usher manifests".
 	ManifestArgs []string
 	// RunArgs and Env are added to those of the Deployment, for every replica. Unless RunArgs
 	// says otherwise, metrics are plain HTTP and there is no shutdown delay.
 	RunArgs, Env []string
-	// LeaderElect keeps leader election on. It is off by default, since a killed leader holds its lease for a while.
+	// LeaderElect keeps leader election on. It is off by default, because after a leader is killed, the next replica
+	// has to wait for the lease to expire.
 	LeaderElect bool
-	// Intercept, if set, sees each request from Usher; next passes it on to the API server.
+	// Intercept, if set, wraps a proxy between Usher and the API server. It sees each request, and calls next to forward it.
 	Intercept func(next http.Handler) http.Handler
 }
 
@@ -61,7 +63,7 @@ type Usher struct {
 	pod      corev1.PodSpec
 	identity *cluster.Identity
 	dir      string
-	life     context.Context // It is the installation's lifetime, not a call's.
+	life     context.Context // This lasts until Close, and so outlives the call that made it.
 	end      context.CancelFunc
 
 	mu       sync.Mutex
@@ -95,7 +97,7 @@ func Install(ctx context.Context, c *cluster.Cluster, options Options) (*Usher, 
 	return Attach(ctx, c, options)
 }
 
-// Attach is Install for a bundle that something else applied, such as Helm.
+// Attach is like Install, for a cluster to which something else, such as Helm, has already applied the install bundle.
 func Attach(ctx context.Context, c *cluster.Cluster, options Options) (*Usher, error) {
 	if err := options.complete(ctx); err != nil {
 		return nil, err
@@ -134,7 +136,7 @@ func (o *Options) complete(ctx context.Context) (err error) {
 	return err
 }
 
-// Close kills every replica. What was installed stays.
+// Close kills every replica. The installed objects stay in the cluster.
 func (u *Usher) Close() {
 	u.Kill()
 	u.end()
@@ -179,14 +181,15 @@ func SupplyCertificate(ctx context.Context, c *cluster.Cluster, namespace string
 	return nil
 }
 
-// webhookConfiguration is a mutating or validating configuration, with pointers to where its webhooks call.
+// webhookConfiguration is a mutating or a validating configuration. targets points to the client configuration of each
+// of its webhooks.
 type webhookConfiguration struct {
 	object  client.Object
 	targets []*admissionv1.WebhookClientConfig
 	rules   []admissionv1.RuleWithOperations
 }
 
-// webhookConfigurations returns those that call Usher's Service in a namespace.
+// webhookConfigurations returns the configurations that call Usher's Service in a namespace.
 func webhookConfigurations(ctx context.Context, c *cluster.Cluster, namespace string) ([]webhookConfiguration, error) {
 	var mutating admissionv1.MutatingWebhookConfigurationList
 	if err := c.Client.List(ctx, &mutating); err != nil {

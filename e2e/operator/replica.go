@@ -28,7 +28,7 @@ const (
 // Replica is one "usher run" process. It gets webhook calls while it is ready and not being stopped.
 type Replica struct {
 	*process.Process
-	// Name stands for the name of its pod.
+	// Name is the name that the replica's pod would have.
 	Name string
 	// Each of these is a host and port.
 	WebhookAddress, MetricsAddress, HealthAddress string
@@ -50,7 +50,7 @@ func (u *Usher) Start(ctx context.Context, args ...string) (*Replica, error) {
 	})
 }
 
-// Launch is Start without the wait.
+// Launch adds a replica as Start does, but does not wait for it.
 func (u *Usher) Launch(args ...string) (*Replica, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -61,7 +61,7 @@ func (u *Usher) Launch(args ...string) (*Replica, error) {
 		MetricsAddress: net.JoinHostPort(host, "8443"),
 		HealthAddress:  net.JoinHostPort(host, "8081"),
 	}
-	// Of two values for one flag the later wins.
+	// These flags override the shipped ones, because the last value of a repeated flag wins.
 	local := []string{
 		"--webhook-bind-address=" + r.WebhookAddress,
 		"--metrics-bind-address=" + r.MetricsAddress,
@@ -98,7 +98,8 @@ func (u *Usher) shippedEnv(r *Replica) []string {
 	return env
 }
 
-// callWebhooks sends a dry run of each kind through the API server, which takes a moment to pick up a CA bundle.
+// callWebhooks checks that the API server can reach the webhooks, by sending a dry run of each kind. The API server
+// takes a moment to start trusting a new CA.
 func (u *Usher) callWebhooks(ctx context.Context) error {
 	configurations, err := webhookConfigurations(ctx, u.cluster, u.Namespace)
 	if err != nil {
@@ -115,7 +116,7 @@ func (u *Usher) callWebhooks(ctx context.Context) error {
 			probe.SetGroupVersionKind(kind)
 			probe.SetNamespace("default")
 			probe.SetGenerateName("probe-")
-			// A refusal is an answer too.
+			// A refusal also shows that the webhook was reached.
 			if err := u.cluster.Client.Create(ctx, probe, client.DryRunAll); err != nil && strings.Contains(err.Error(), "failed calling webhook") {
 				return err
 			}
@@ -124,7 +125,7 @@ func (u *Usher) callWebhooks(ctx context.Context) error {
 	return nil
 }
 
-// Replicas returns those that run.
+// Replicas returns the replicas that are running.
 func (u *Usher) Replicas() []*Replica {
 	return slices.DeleteFunc(u.started(), (*Replica).Exited)
 }
@@ -155,7 +156,7 @@ func (u *Usher) Restart(ctx context.Context, args ...string) (*Replica, error) {
 	return u.Start(ctx, args...)
 }
 
-// Logs returns the output of every replica, ended ones included, oldest first.
+// Logs returns the output of every replica, including those that have ended. The oldest comes first.
 func (u *Usher) Logs() string {
 	var logs strings.Builder
 	for _, replica := range u.started() {
@@ -177,7 +178,7 @@ func (u *Usher) readyEndpoints() []string {
 // Ready reports whether the replica gets new webhook connections.
 func (r *Replica) Ready() bool { return r.ready.Load() && !r.stopping.Load() && !r.Exited() }
 
-// Stop takes the replica out of the Service, sends SIGTERM and waits for its end.
+// Stop takes the replica out of the Service, sends it SIGTERM and waits until it has ended.
 func (r *Replica) Stop() {
 	r.stopping.Store(true)
 	r.Terminate(gracePeriod)

@@ -20,7 +20,8 @@ import (
 	"github.com/usher-operator/usher/e2e/cluster"
 )
 
-// startInterceptor puts Options.Intercept between Usher and the API server. Usher's own token passes through it.
+// startInterceptor puts Options.Intercept between Usher and the API server. The proxy forwards Usher's own token, so
+// Usher keeps its usual rights.
 func (u *Usher) startInterceptor(context.Context) error {
 	if u.Intercept == nil {
 		return nil
@@ -78,7 +79,7 @@ func (u *Usher) mountCertificate(context.Context) error {
 	return nil
 }
 
-// swapFiles replaces all files of a folder in one step, through the kubelet's "..data" link.
+// swapFiles replaces all files of a folder in one step. Like the kubelet, it does so by moving the symbolic link "..data".
 func swapFiles(dir string, files map[string][]byte) error {
 	version, err := os.MkdirTemp(dir, "..version-")
 	if err != nil {

@@ -95,7 +95,7 @@ func (c *container) runOnce(ctx context.Context) (int, error) {
 	return killed, nil
 }
 
-// command prepares the container's files and returns its command, or nil if it only pretends to run.
+// command writes the container's files and returns its command. It returns nil if the container only pretends to run.
 func (c *container) command(ctx context.Context) (*exec.Cmd, error) {
 	program, err := c.pod.runner.program(ctx, c.Image)
 	if err != nil {
@@ -124,8 +124,8 @@ func (c *container) command(ctx context.Context) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-// watch reports readiness until the program ends. A container is ready only when its liveness probe
-// passes as well, so a wrong one shows at once; and a busy machine never gets a container killed.
+// watch reports readiness until the program ends. A failing liveness probe makes the container unready, and does not
+// kill it. A wrong probe therefore shows at once, while a busy machine causes no restart.
 func (c *container) watch(ctx context.Context, program *process.Process) {
 	probes := []*corev1.Probe{c.StartupProbe, c.ReadinessProbe, c.LivenessProbe}
 	ready := false
@@ -164,7 +164,7 @@ func (c *container) probe(ctx context.Context, probe *corev1.Probe) error {
 	return fmt.Errorf("container %s: only httpGet and tcpSocket probes can be run", c.Name)
 }
 
-// endpoint is the address of a pod's port, given by number or by name.
+// endpoint returns the address of a pod's port, which is given by number or by name.
 func endpoint(pod *corev1.Pod, port intstr.IntOrString) string {
 	number := port.IntVal
 	for _, container := range pod.Spec.Containers {

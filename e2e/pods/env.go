@@ -115,8 +115,9 @@ func expand(text string, variables map[string]string) string {
 	})
 }
 
-// machineEnv is what a program gets besides the pod's own variables. KUBECONFIG holds the pod's account,
-// since the in-cluster token has a fixed path. The dead proxy catches hosts that substitution missed.
+// machineEnv returns the variables that a program gets besides the pod's own. KUBECONFIG holds the pod's service
+// account, because the in-cluster token would have to be at a fixed path. The proxy variables name an address that
+// refuses connections, which stops HTTP requests to any host that substitution missed.
 func (c *container) machineEnv(ctx context.Context) ([]string, error) {
 	runner := c.pod.runner
 	account, err := runner.cluster.AsServiceAccount(ctx, c.pod.Namespace, c.pod.Spec.ServiceAccountName)

@@ -9,14 +9,14 @@ import (
 	"github.com/usher-operator/usher/e2e/tools"
 )
 
-// Program returns the path of the program that stands for an image. An empty path pretends that the container runs.
+// Program returns the path of the program that stands for an image. If the path is empty, the container only pretends to run.
 type Program func(ctx context.Context) (string, error)
 
 func tool(name string) Program {
 	return func(ctx context.Context) (string, error) { return tools.Path(ctx, name) }
 }
 
-// Binary is the Program at a path.
+// Binary returns a Program that is the file at path.
 func Binary(path string) Program {
 	return func(context.Context) (string, error) { return path, nil }
 }

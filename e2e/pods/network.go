@@ -15,8 +15,8 @@ import (
 	"github.com/usher-operator/usher/e2e/loopback"
 )
 
-// network gives every host name a loopback address. Something listens there only for the TCP
-// ports of a Service and for what a test asks to serve, so any other name refuses connections.
+// network gives every host name a loopback address. It listens on that address only for the TCP ports of a Service, and
+// for the servers that a test registers with Serve. Any other name refuses connections.
 type network struct {
 	block    *loopback.Block
 	services corelisters.ServiceLister
@@ -51,7 +51,7 @@ func (r *Runner) Address(namespace, host string) string {
 	return address
 }
 
-// Serve makes a "host:port", as pods in a namespace know it, lead to a server of the test's own.
+// Serve lets the pods of a namespace reach a server that the test runs. Connections to hostPort lead to target.
 func (r *Runner) Serve(namespace, hostPort, target string) error {
 	host, port, err := net.SplitHostPort(hostPort)
 	if err != nil {
@@ -60,7 +60,7 @@ func (r *Runner) Serve(namespace, hostPort, target string) error {
 	return r.network.listen(net.JoinHostPort(r.Address(namespace, host), port), func() []string { return []string{target} })
 }
 
-// serviceKey makes all spellings of a Service's name equal. Other hosts get a key that no Service has.
+// serviceKey gives the same key for every way to write a Service's name. Any other host gets a key that no Service has.
 func serviceKey(namespace, host string) types.NamespacedName {
 	for _, suffix := range []string{".", ".cluster.local", ".svc"} {
 		host = strings.TrimSuffix(host, suffix)
@@ -71,7 +71,7 @@ func serviceKey(namespace, host string) types.NamespacedName {
 	return types.NamespacedName{Namespace: namespace, Name: host}
 }
 
-// expose opens the TCP ports of a Service whose address has been asked for.
+// expose listens on the TCP ports of a Service, if something has already asked for that Service's address.
 func (n *network) expose(service *corev1.Service) {
 	key := types.NamespacedName{Namespace: service.Namespace, Name: service.Name}
 	n.mu.Lock()
@@ -79,7 +79,7 @@ func (n *network) expose(service *corev1.Service) {
 	n.mu.Unlock()
 	for _, port := range service.Spec.Ports {
 		if address != "" && port.Protocol == corev1.ProtocolTCP {
-			// A port below 1024 stays closed for a user other than root.
+			// The error is ignored, because only root can listen on a port below 1024. For other users, that port stays closed.
 			_ = n.listen(net.JoinHostPort(address, strconv.Itoa(int(port.Port))), func() []string { return n.endpoints(key, port.Port) })
 		}
 	}

@@ -20,7 +20,7 @@ type livePod struct {
 	*corev1.Pod
 	runner *Runner
 	dir    string
-	// stopping is closed when the pod is deleted, which gives its containers their grace period.
+	// stopping is closed when the pod is deleted, which starts its containers' grace period.
 	stopping <-chan struct{}
 
 	mu     sync.Mutex
@@ -31,7 +31,7 @@ type livePod struct {
 func (r *Runner) launch(ctx context.Context, stored *corev1.Pod) error {
 	if stored.Spec.NodeName == "" {
 		binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: stored.Name}, Target: corev1.ObjectReference{Name: NodeName}}
-		// The update that this causes brings the pod here again.
+		// Binding updates the pod, and that update causes launch to be called again.
 		return r.cluster.Clientset.CoreV1().Pods(stored.Namespace).Bind(ctx, binding, metav1.CreateOptions{})
 	}
 	pod := &livePod{Pod: stored.DeepCopy(), runner: r, dir: r.podDir(stored.Namespace, stored.Name)}
@@ -56,7 +56,7 @@ func (r *Runner) launch(ctx context.Context, stored *corev1.Pod) error {
 	return nil
 }
 
-// run returns when no container will run again.
+// run runs the pod's containers, and returns when none of them will run again.
 func (p *livePod) run(ctx context.Context) {
 	initPolicy := p.Spec.RestartPolicy
 	if initPolicy == corev1.RestartPolicyAlways {
@@ -83,7 +83,7 @@ func (p *livePod) update(ctx context.Context, index int, state corev1.ContainerS
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.states[index] = state
-	// A status that cannot be stored in all that time shows as a pod that is not ready.
+	// If the status cannot be stored before Await gives up, the test sees a pod that is not ready.
 	_ = cluster.Await(ctx, func(ctx context.Context) error { return p.runner.report(ctx, p.Pod, podStatus(p.Pod, p.states)) })
 }
 
@@ -105,8 +105,9 @@ func (r *Runner) Logs(namespace string) map[string]string {
 	return logs
 }
 
-// Try runs the program of a pod's first container to its end, with words put before its arguments, and returns
-// its output. The pod need not be running: Try(ctx, pod, "validate") has a program check its own configuration.
+// Try runs the program of a pod's first container to its end, and returns its output. The words are put before the
+// container's arguments, and the pod need not be running. For example, Try(ctx, pod, "validate") has a program check
+// its own configuration.
 func (r *Runner) Try(ctx context.Context, stored *corev1.Pod, words ...string) (string, error) {
 	dir, err := os.MkdirTemp(r.cluster.Dir, "try-")
 	if err != nil {

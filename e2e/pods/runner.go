@@ -1,7 +1,7 @@
 // Package pods stands in for the scheduler, the kubelet and kube-proxy of a test cluster.
 //
-// It starts a real program for each container from the stored pod, and knows nothing of what the
-// program expects. It changes only text: mount paths, wildcard listen addresses, and host names.
+// In the mode Run, it starts a real program for each container of a stored pod. It knows nothing about those programs.
+// To let them run outside a container, it only replaces text: mount paths, wildcard listen addresses and host names.
 package pods
 
 import (
@@ -26,11 +26,11 @@ const NodeName = "node-1"
 
 const workers = 4
 
-// Mode says what becomes of a pod.
+// Mode says how the Runner treats a pod.
 type Mode int
 
 const (
-	// Pretend starts nothing: a pod is ready at once, and one that should finish succeeds. It is the default.
+	// Pretend, the default, starts nothing. A pod is ready at once, and a pod that is meant to finish succeeds at once.
 	Pretend Mode = iota
 	// Hold leaves a pod pending, until its mode changes.
 	Hold
@@ -102,7 +102,7 @@ func (r *Runner) SetMode(namespace string, mode Mode) {
 	r.SetModeFunc(namespace, func(*corev1.Pod) Mode { return mode })
 }
 
-// SetModeFunc is SetMode with a choice for each pod.
+// SetModeFunc is like SetMode, but asks a function for the mode of each pod.
 func (r *Runner) SetModeFunc(namespace string, choose func(*corev1.Pod) Mode) {
 	r.mu.Lock()
 	r.modes[namespace] = choose
@@ -113,7 +113,7 @@ func (r *Runner) SetModeFunc(namespace string, choose func(*corev1.Pod) Mode) {
 	}
 }
 
-// Shutdown stops a namespace's programs and holds its future pods.
+// Shutdown stops a namespace's programs, and leaves its future pods pending.
 func (r *Runner) Shutdown(namespace string) {
 	r.SetMode(namespace, Hold)
 	all, _ := r.pods.Pods(namespace).List(labels.Everything())
@@ -122,7 +122,8 @@ func (r *Runner) Shutdown(namespace string) {
 	}
 }
 
-// Replace adds a text substitution for the future pods of a namespace, for what a program cannot find outside a container.
+// Replace adds a text substitution for the future pods of a namespace. It is for things that a program could find only
+// inside a container.
 func (r *Runner) Replace(namespace, text, replacement string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -78,7 +78,7 @@ func (r *Runner) report(ctx context.Context, pod *corev1.Pod, status corev1.PodS
 	return client.IgnoreNotFound(err)
 }
 
-// release ends the deletion of a pod whose containers have stopped.
+// release completes the deletion of a pod whose containers have stopped.
 func (r *Runner) release(ctx context.Context, pod *corev1.Pod) error {
 	if pod.Spec.NodeName == "" {
 		return nil

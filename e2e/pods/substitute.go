@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// A path starts where no word, path or URL is under way.
+	// A slash begins an absolute path only if it is not in the middle of a word, another path or a URL.
 	absolutePath = regexp.MustCompile(`(^|[^\w./~*-]|file://)((?:/[\w.-]+)+)`)
 	wildcardHost = regexp.MustCompile(`\b0\.0\.0\.0\b`)
 	emptyHost    = regexp.MustCompile(`(^|[\s"'=])(?:\[::\])?(:\d{2,5}(?:$|[\s"']))`)
@@ -65,7 +65,7 @@ func (s *substitution) host(host string) string {
 	return s.resolve(host)
 }
 
-// path moves a path to the innermost mount that holds it.
+// path translates a path inside the container to one on this machine, by the innermost mount that holds it.
 func (s *substitution) path(inside string) string {
 	for dir := inside; dir != ""; dir = dir[:strings.LastIndex(dir, "/")] {
 		if outside, mounted := s.mounts[dir]; mounted {

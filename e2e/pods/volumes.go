@@ -14,7 +14,7 @@ import (
 )
 
 func (p *livePod) volume(name string) corev1.Volume {
-	// The API server refuses a pod that mounts a volume it lacks.
+	// The volume always exists, because the API server refuses a pod that mounts an undeclared one.
 	return p.Spec.Volumes[slices.IndexFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == name })]
 }
 

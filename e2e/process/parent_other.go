@@ -4,5 +4,5 @@ package process
 
 import "syscall"
 
-// Only Linux can tie a child's life to its parent's.
+// dieWithParent does nothing here, because only Linux can end a child when its parent dies.
 func dieWithParent(*syscall.SysProcAttr) {}

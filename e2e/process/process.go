@@ -36,7 +36,7 @@ func Start(cmd *exec.Cmd, logPath string) (*Process, error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
-	// In a group of its own, a child misses the terminal's Ctrl-C and can be stopped in order.
+	// In a process group of its own, a child does not get the terminal's Ctrl-C, so the parent can stop its children in order.
 	cmd.SysProcAttr.Setpgid = true
 	dieWithParent(cmd.SysProcAttr)
 	if err := cmd.Start(); err != nil {

@@ -33,7 +33,7 @@ func read(t *testing.T, file string) string {
 	return string(text)
 }
 
-// parse drops what an export from another cluster carries and a new object may not have.
+// parse reads an object, and drops the fields that an export from another cluster has but a new object may not have.
 func parse(t *testing.T, text string) *unstructured.Unstructured {
 	t.Helper()
 	obj := &unstructured.Unstructured{}
@@ -60,7 +60,7 @@ func TestTheAPIServerAndTheOfflineCommandsAgree(t *testing.T) {
 	env := harness.New(t, harness.Options{NoControllers: true, Usher: operator.Options{Kinds: "jaeger"}})
 	makeCorpusNamespaces(t, env)
 
-	// agree returns the API server's refusal.
+	// agree checks that the offline verdict and the API server's are the same, and returns the API server's refusal, if any.
 	agree := func(t *testing.T, text string) error {
 		t.Helper()
 		g, obj := NewWithT(t), parse(t, text)
@@ -90,7 +90,7 @@ func TestTheAPIServerAndTheOfflineCommandsAgree(t *testing.T) {
 	t.Run("that B over A renders as B", func(t *testing.T) { applyOverEachOther(t, env) })
 }
 
-// applyOverEachOther applies one manifest after another to one object, which so gathers every stored default.
+// applyOverEachOther applies one manifest after another to the same object, so that the object collects every stored default.
 func applyOverEachOther(t *testing.T, env *harness.Env) {
 	var manifests []string
 	for _, file := range files(t, corpus+"/accept/*.yaml") {
@@ -115,7 +115,7 @@ func applyOverEachOther(t *testing.T, env *harness.Env) {
 	}
 }
 
-// dropNulls does what a create does by itself. A server-side apply refuses a null in any typed field.
+// dropNulls removes nulls, as the API server does on a create. A server-side apply would refuse a null in any typed field.
 func dropNulls(tree map[string]any) {
 	for key, value := range tree {
 		if inner, isMap := value.(map[string]any); isMap {

@@ -36,7 +36,8 @@ var goodChoices = []string{
 	`{collector: {config: {connectors: {spanmetrics: {}}, exporters: {prometheus: {endpoint: "0.0.0.0:8889"}}, service: {pipelines: {traces/spm: {receivers: [otlp], exporters: [spanmetrics]}, metrics: {receivers: [spanmetrics], exporters: [prometheus]}}}}}}`,
 }
 
-// badChoices each hold one mistake that the API server would refuse in a child, or that Jaeger would.
+// Each of badChoices holds one mistake, for which either the API server would refuse a child or Jaeger would refuse its
+// configuration.
 var badChoices = []string{
 	`{labels: {team: "a b"}}`,
 	`{annotations: {"a b": c}}`,

@@ -65,7 +65,7 @@ func judge(t *testing.T, platformName, manifests string) (*offline.Result, []*un
 	return verdict, children
 }
 
-// referee holds the two programs that have the last word.
+// referee holds the two programs that decide whether a Jaeger can run: the API server and Jaeger itself.
 type referee struct {
 	env       *harness.Env
 	jaeger    string
@@ -98,7 +98,7 @@ func (r *referee) validate(t *testing.T, name, text string) {
 	file := filepath.Join(t.TempDir(), name)
 	NewWithT(t).Expect(os.WriteFile(file, []byte(text), 0o600)).To(Succeed())
 	command := exec.CommandContext(t.Context(), r.jaeger, "validate", "--config="+file)
-	// What the kubelet, and a Secret that is not in the input, would supply.
+	// These variables would come from the kubelet, and from a Secret that is not in the input.
 	command.Env = []string{"POD=a"}
 	for _, side := range []string{"PRODUCER", "CONSUMER"} {
 		command.Env = append(command.Env, "KAFKA_"+side+"_PLAINTEXT_USERNAME=u", "KAFKA_"+side+"_PLAINTEXT_PASSWORD=12345")
@@ -165,7 +165,7 @@ func acceptEveryChoice(t *testing.T, r *referee) {
 	}
 }
 
-// acceptEveryOption sets as many options at once as can go together, until each mapped one has been set.
+// acceptEveryOption tries every option that is mapped to a v2 key. Each sample sets as many options as can be combined.
 func acceptEveryOption(t *testing.T, r *referee) {
 	left := mappedOptions()
 	for _, variant := range fullSamples() {

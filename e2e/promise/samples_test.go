@@ -21,7 +21,7 @@ type sample struct {
 	shape          options.Shape
 	spec           map[string]any
 	secret         map[string]string
-	// options lists those that were set from the table.
+	// options lists the options that the sample has taken from the table of options.
 	options []string
 }
 
@@ -49,7 +49,7 @@ func (s *sample) manifests() string {
 	return s.jaeger() + "---\n" + toYAML(map[string]any{"apiVersion": "v1", "kind": "Secret", "metadata": map[string]any{"name": "login"}, "stringData": s.secret})
 }
 
-// merge lays a YAML map over the spec. Lists grow.
+// merge lays a YAML map over the spec. A list is appended to, and not replaced.
 func (s *sample) merge(text string) {
 	var tree map[string]any
 	if err := yaml.Unmarshal([]byte(text), &tree); err != nil {
@@ -101,7 +101,7 @@ func mappedOptions() map[string]bool {
 	return names
 }
 
-// goodValue is the first of a list of candidates that the option's own type accepts.
+// goodValue returns the first of several candidate values that the option's type accepts.
 func goodValue(option *options.Option) any {
 	switch name := option.Name; {
 	case strings.HasSuffix(name, "host-port"):
@@ -127,7 +127,8 @@ func goodValue(option *options.Option) any {
 	panic("no good value for " + option.Name)
 }
 
-// fullSamples have every option that their shape reads, less those that exclude another.
+// fullSamples returns samples that set every option that their strategy and storage read. Where two options exclude
+// each other, a sample leaves one out.
 func fullSamples() []*sample {
 	const plaintext = `{storage: {options: {kafka.producer.authentication: plaintext, kafka.consumer.authentication: plaintext}}}`
 	const adaptive = `{env: [{name: SAMPLING_CONFIG_TYPE, value: adaptive}]}`
@@ -157,7 +158,7 @@ func fullSamples() []*sample {
 	return all
 }
 
-// oddValues are what people, and their templates, put where a value belongs.
+// oddValues are the unusual values that people and their templates write.
 var oddValues = []any{
 	"", " ", "0", 0, -1, 1, 1.5, 1e6, 1e12, 12345, true, false, "True", "yes", "7d", "1w", "10", "5 m", "#x", "a$$b", "pw$", "${env:HOME}", "${file:/x}", "$(UNSET)", "$(ES_PASSWORD)",
 	"a: b", "[a, b]", "null", "~", "2024-01-01", "UPPER", "a b", "é\u0085\t", "line\nbreak", "/files/x", "/files/x/", "/nowhere/x", "files", ":4317", "4318", "localhost:13133", "0.0.0.0:8443",
@@ -165,8 +166,8 @@ var oddValues = []any{
 	[]any{"a"}, []any{"a", "b"}, []any{1}, []any{},
 }
 
-// samples grow one edit at a time. Most undo each edit that is refused, and so gather
-// whatever odd values admission lets through; the rest keep their mistakes.
+// samples generates Jaegers by making one random edit after another. Most samples undo each edit that admission
+// refuses, and so collect whatever odd values it lets through. The other samples keep their mistakes.
 var samples = rapid.Custom(func(t *rapid.T) *sample {
 	strategy := pick(t, options.Strategies)
 	storages := options.StorageTypes
@@ -188,13 +189,13 @@ var samples = rapid.Custom(func(t *rapid.T) *sample {
 
 var grown sync.Map
 
-// sampleFor grows each seed's sample once, for all tests.
+// sampleFor returns the sample of a seed. It generates each sample only once, and all tests share it.
 func sampleFor(seed int) *sample {
 	grow, _ := grown.LoadOrStore(seed, sync.OnceValue(func() *sample { return samples.Example(seed) }))
 	return grow.(func() *sample)()
 }
 
-// pick spreads its draws evenly, where rapid's own favour the first few.
+// pick chooses evenly among the choices. rapid's own generators would favour the first few.
 func pick[T any](t *rapid.T, choices []T) T {
 	return choices[rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "high"), rapid.Uint64().Draw(t, "low"))).IntN(len(choices))]
 }

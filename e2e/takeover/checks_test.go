@@ -29,14 +29,14 @@ func resourceOf(obj *unstructured.Unstructured) string {
 	return obj.GroupVersionKind().GroupKind().String()
 }
 
-// expectTakenOver checks every old child of a Jaeger that is Ready under Usher.
+// expectTakenOver checks what has become of each of the old operator's children, once the Jaeger is Ready under Usher.
 func expectTakenOver(t *testing.T, ns *harness.Namespace, old *oldoperator.Installation) {
 	t.Helper()
 	g := harness.Gomega(t)
 	for _, before := range old.Children {
 		what := before.GetKind() + " " + before.GetName()
 		if strings.HasSuffix(what, "-cassandra-schema-job") {
-			// Jaeger v2 creates the schema itself.
+			// The schema Job is pruned, because Jaeger v2 creates the schema itself.
 			ns.WaitGone(resourceOf(before), before.GetName())
 			continue
 		}
@@ -89,8 +89,8 @@ func expectNothingOfV1(g Gomega, workload *unstructured.Unstructured) {
 	}
 }
 
-// takeOver loads an installation, sees it left alone, relabels it, and checks the outcome.
-// An all-in-one runs for real.
+// takeOver loads an installation and checks that Usher leaves it alone. It then hands the Jaeger to Usher by its label,
+// and checks the outcome. For an all-in-one Jaeger, the real program runs.
 func takeOver(t *testing.T, installation *oldoperator.Installation) {
 	t.Helper()
 	g, ns, name := harness.Gomega(t), env.Namespace(t), installation.Jaeger.GetName()

@@ -37,7 +37,8 @@ func configs(g Gomega, t *testing.T, ns *harness.Namespace) string {
 	return all.String()
 }
 
-// kubectl sends each tool's kind of request under that tool's field manager. The tools themselves do not run.
+// The GitOps tools themselves do not run. Instead, kubectl sends the kind of request that each tool sends, under that
+// tool's field manager.
 func TestEachClientCanApplyTwiceAndDeleteAnOption(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

@@ -1,4 +1,4 @@
-// Package takeover tests the way from jaeger-operator to Usher and back, and life under GitOps tools.
+// Package takeover tests moving from jaeger-operator to Usher and back, and managing Jaegers with GitOps tools.
 package takeover
 
 import (
@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	harness.Main(m, &env, harness.Options{Usher: operator.Options{Kinds: "jaeger"}, APIs: []schema.GroupVersionKind{platform.Elasticsearch}})
 }
 
-// load returns once the old workloads run and the old Jobs have finished.
+// load creates an installation, and returns once its workloads run and its Jobs have finished.
 func load(t *testing.T, ns *harness.Namespace, installation *oldoperator.Installation) *oldoperator.Installation {
 	t.Helper()
 	g := harness.Gomega(t)

@@ -77,7 +77,8 @@ func TestApplySkipsTheBlockedStopsAtOneThatIsNotReadyAndResumes(t *testing.T) {
 		HaveField("Verdict", report.Blocked), HaveField("Verdict", report.Migrated), HaveField("Verdict", report.Migrated)))
 }
 
-// oldWebhooks has no server behind it, as after the old operator has gone.
+// oldWebhooks returns the old operator's webhook configuration. No server answers it, as is the case once that operator
+// has been removed.
 func oldWebhooks(namespace, failurePolicy string) string {
 	entry := func(name, resource string) string {
 		return fmt.Sprintf(`

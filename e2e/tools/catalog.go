@@ -4,7 +4,7 @@ package tools
 type source struct {
 	name     string
 	programs []string
-	// ambient lets a copy in $KUBEBUILDER_ASSETS or on PATH serve instead.
+	// ambient means that a copy in $KUBEBUILDER_ASSETS or on PATH is used if there is one.
 	ambient bool
 	// conda lists conda-forge packages, which are preferred to a build.
 	conda []string
@@ -18,7 +18,7 @@ type source struct {
 const kubernetesVersionFlags = " -X k8s.io/component-base/version.gitVersion=v1.37.2" +
 	" -X k8s.io/component-base/version.gitMajor=1 -X k8s.io/component-base/version.gitMinor=37"
 
-// The programs that Path knows.
+// These are the programs that Path knows.
 const (
 	Etcd              = "etcd"
 	APIServer         = "kube-apiserver"

@@ -40,7 +40,7 @@ func (s source) build(ctx context.Context, program string) (string, error) {
 	return filepath.Join(dir, program), err
 }
 
-// readPin returns all that decides the result of a module's build.
+// readPin returns the content of a module's sources and go.mod, which together decide the result of its build.
 func readPin(module string) ([]byte, error) {
 	sources, err := filepath.Glob(filepath.Join(module, "*.go"))
 	if err != nil {

@@ -32,7 +32,8 @@ func Path(ctx context.Context, program string) (string, error) {
 	if from.ambient && os.Getenv("USHER_KUBERNETES") == "source" {
 		return from.build(ctx, program)
 	}
-	// A kubectl that has no API server beside it may be of any version, so it is passed over.
+	// An installed program is used only if its source's first program is installed too. A kubectl without an API server
+	// could be of any version.
 	if _, found := findAmbient(from.programs[0]); found && from.ambient {
 		if path, found := findAmbient(program); found {
 			return path, nil
@@ -81,8 +82,9 @@ func Root() (string, error) {
 	return "", errors.New("run this inside a checkout of Usher")
 }
 
-// cached returns the cache folder for a name and a pin, and has fill create it if it is not complete.
-// The folder is filled in place, since a conda prefix cannot be moved.
+// cached returns the cache folder for a name and a pin, which is whatever decides the folder's content. If the folder
+// is not complete, cached calls fill to create it. The folder is filled in place, because a conda environment cannot be
+// moved.
 func cached(ctx context.Context, name string, pin []byte, fill func(dir string) error) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -119,7 +121,7 @@ func locked(ctx context.Context, path string, work func() error) error {
 	return work()
 }
 
-// MaySkip reports whether an error from Path allows skipping the tests that need the program. In CI it never does.
+// MaySkip reports whether an error from Path allows skipping the tests that need the program. In CI, no error does.
 func MaySkip(err error) bool {
 	return errors.Is(err, ErrUnavailable) && os.Getenv("CI") != "true"
 }

@@ -23,7 +23,7 @@ const export = `{"resourceSpans": [{
   ]}]
 }]}`
 
-// Pods come and go behind one address, so no connection is kept.
+// The pods behind an address change during a test, so this client keeps no connection open.
 var client = &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
 
 // Span is a span as Jaeger returns it.
@@ -39,8 +39,8 @@ func Send(ctx context.Context, address, service string) (string, error) {
 	return traceID, err
 }
 
-// Find returns the first span of a trace from the query API at a "host:port", which a base path may follow.
-// A trace that is not stored yet is an error.
+// Find asks the query API for a trace, and returns its first span. The address is a "host:port", which a base path may
+// follow. Find returns an error if the trace is not stored yet.
 func Find(ctx context.Context, address, traceID string) (Span, error) {
 	body, err := call(ctx, http.MethodGet, URL(address, traceID), "")
 	if err != nil {
@@ -62,7 +62,7 @@ func Find(ctx context.Context, address, traceID string) (Span, error) {
 	return Span{Service: answer.Data[0].Processes[span.ProcessID].ServiceName, Operation: span.OperationName}, nil
 }
 
-// URL is where Find looks.
+// URL returns the address at which Find asks for a trace.
 func URL(address, traceID string) string { return "http://" + address + "/api/traces/" + traceID }
 
 func randomID(size int) string {

@@ -36,14 +36,14 @@ type installation struct {
 	options           operator.Options
 	// repository is the folder that Usher reads Addon packages from.
 	repository string
-	// kinds are those that the release reconciles, and names are the samples of those kinds.
+	// kinds lists the kinds that the release reconciles, and names lists the samples of those kinds.
 	kinds []schema.GroupVersionKind
 	names []string
 	// observer has watched the resources since the running version was installed.
 	observer *observer
 }
 
-// installRelease starts a cluster, and installs the release in it from the release's own bundle, with every kind.
+// installRelease starts a cluster, and installs the release in it from the release's own install bundle, with every kind.
 func installRelease(t *testing.T, platformName string) *installation {
 	t.Helper()
 	i := &installation{WithT: harness.Gomega(t), t: t, platform: platformName, repository: t.TempDir()}
@@ -72,7 +72,8 @@ func (i *installation) releasedKindWords() string {
 	return strings.Join(words, ",")
 }
 
-// reconciledKinds returns the installed kinds whose status has an inventory. The others only configure those.
+// reconciledKinds returns the installed kinds whose status has an inventory. A kind without one, such as
+// CollectorConfig, only configures another kind.
 func (i *installation) reconciledKinds() []schema.GroupVersionKind {
 	var crds apiextensionsv1.CustomResourceDefinitionList
 	i.Expect(i.env.Client.List(i.t.Context(), &crds)).To(Succeed())
@@ -108,7 +109,7 @@ func (i *installation) runSamples(files ...string) map[string]*resource {
 	return i.observer.await(i.t, i.names, "Ready under the release", (*resource).ready)
 }
 
-// create also makes the object's namespace.
+// create stores an object, and first creates its namespace if that is missing.
 func (i *installation) create(obj *unstructured.Unstructured) {
 	i.t.Helper()
 	namespaced, err := i.env.Client.IsObjectNamespaced(obj)
@@ -139,8 +140,8 @@ func (i *installation) stopRelease() {
 	i.env.Usher.Close()
 }
 
-// startCheckout applies the checkout's bundle over the release's and starts the checkout.
-// It returns the resources once the new process has reconciled each of them and found it Ready.
+// startCheckout applies the checkout's install bundle over the release's, and starts the checkout. It returns the
+// resources once the new process has reconciled each of them and found it Ready.
 func (i *installation) startCheckout() map[string]*resource {
 	i.t.Helper()
 	// A change to a CRD ends all watches on its objects. No Usher runs until the new watches are open, so nothing is missed.

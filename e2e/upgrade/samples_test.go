@@ -64,8 +64,8 @@ func read(t *testing.T, file string) []byte {
 	return content
 }
 
-// newObjects returns the objects of a file, in a form that can be created. A Jaeger that was exported from
-// another cluster loses its identity there, and the label that would make Usher leave it to another operator.
+// newObjects returns the objects of a file, in a form that can be created. A Jaeger that was exported from another
+// cluster loses its UID and resourceVersion, and the label that would make Usher leave it to another operator.
 func newObjects(t *testing.T, file string) []*unstructured.Unstructured {
 	t.Helper()
 	var objects []*unstructured.Unstructured

@@ -19,7 +19,7 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// The resources of testdata/shrinking.yaml.
+// These name the resources of testdata/shrinking.yaml.
 const (
 	shrinkingAddon  = "Addon default/shrinking"
 	shrinkingJaeger = "Jaeger default/shrinking"

@@ -30,7 +30,8 @@ type endpoints struct {
 	otlpGRPC, otlpHTTP, query string
 }
 
-// follow takes every stored Jaeger as far as it can go on this machine.
+// follow waits until each stored Jaeger is Ready. If its storage is memory or Badger, it then sends a span and reads it
+// back. Otherwise it only validates the configuration.
 func (d *demo) follow(ctx context.Context, step int) error {
 	jaegers := &unstructured.UnstructuredList{}
 	jaegers.SetAPIVersion("jaegertracing.io/v1")
@@ -141,7 +142,7 @@ func (d *demo) trace(ctx context.Context, jaeger *unstructured.Unstructured, ste
 	})
 }
 
-// The option may be spelt nested or dotted.
+// basePath finds the query's base path in a Jaeger's JSON, whether the option is written as nested keys or with dots.
 var basePath = regexp.MustCompile(`base-path":"(/[^"]*)"`)
 
 func (d *demo) endpointsOf(ctx context.Context, jaeger *unstructured.Unstructured) (endpoints, error) {

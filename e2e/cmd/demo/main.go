@@ -20,7 +20,7 @@ func main() {
 	file := flag.String("file", "", "apply this manifest instead of the tour's")
 	keep := flag.Bool("keep", false, "leave everything up until Ctrl-C")
 	flag.Parse()
-	// Unhandled, a closed stdout would end the demo before it has cleaned up.
+	// Without a handler for SIGPIPE, a closed stdout would end the demo before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := run(ctx, *file, *keep)
@@ -56,7 +56,7 @@ func run(ctx context.Context, file string, keep bool) (err error) {
 		heading("Cleaning up")
 		err = errors.Join(err, d.Close())
 	}()
-	// No pod starts until it is known to need no storage from outside.
+	// Pods are held back until the demo knows which Jaegers can run without outside storage.
 	d.Pods.SetMode("", pods.Hold)
 	if err := d.install(ctx); err != nil {
 		return err

@@ -1,4 +1,4 @@
-# What the release's examples and corpus name, but do not create.
+# The samples name these Secrets and namespaces, but do not create them.
 apiVersion: v1
 kind: Namespace
 metadata: {name: opni-agent}
