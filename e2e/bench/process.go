@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/prometheus/procfs"
 
