@@ -13,7 +13,8 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// gather finds the two hosts, which only OpenShift knows unless the spec names one.
+// gather finds the hosts of the UI and the generator. If the spec names no host, OpenShift assigns one to each Route,
+// and they are read from there.
 func gather(_ context.Context, obj *v1alpha1.Apicurito, settings apicurito.Settings, world engine.World) (render.Facts, error) {
 	facts := render.Facts{Platform: world.Platform()}
 	host := settings.Expose.Host
@@ -29,8 +30,8 @@ func gather(_ context.Context, obj *v1alpha1.Apicurito, settings apicurito.Setti
 	return facts, nil
 }
 
-// route returns what is known of a Route. Offline nothing assigns hosts,
-// so one under the reserved domain .invalid lets the preview show every object.
+// route returns what is known of a Route. The offline commands have no cluster to assign a host, so they get one under
+// the reserved domain .invalid, which lets them show every object.
 func route(world engine.World, namespace, name string) engine.Child {
 	if world.Offline() {
 		return engine.Child{Host: name + "-" + namespace + ".apps.invalid"}

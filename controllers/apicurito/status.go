@@ -11,25 +11,25 @@ import (
 type outcome = engine.Outcome[apicurito.Settings, render.Facts]
 
 // summarize sets the status fields that are Apicurito's own. The engine sets the conditions.
-func summarize(obj *v1alpha1.Apicurito, pass outcome) {
+func summarize(obj *v1alpha1.Apicurito, result outcome) {
 	status := &obj.Status
-	status.Phase = phase(status.Phase, pass)
+	status.Phase = phase(status.Phase, result)
 	status.Version = version.String()
-	// These describe what runs, so an edit that could not be applied leaves them alone.
-	if pass.Applied && pass.Settings != nil && pass.Facts != nil {
-		status.URL = render.URL(*pass.Settings, pass.Facts.Hosts)
-		status.Exposure = pass.Settings.Expose.Type
-		status.Image, status.GeneratorImage = pass.Settings.UI.Image, pass.Settings.Generator.Image
+	// These fields describe what is running, so an edit that could not be applied leaves them alone.
+	if result.Applied && result.Settings != nil && result.Facts != nil {
+		status.URL = render.URL(*result.Settings, result.Facts.Hosts)
+		status.Exposure = result.Settings.Expose.Type
+		status.Image, status.GeneratorImage = result.Settings.UI.Image, result.Settings.Generator.Image
 	}
 }
 
-func phase(previous v1alpha1.Phase, pass outcome) v1alpha1.Phase {
+func phase(previous v1alpha1.Phase, result outcome) v1alpha1.Phase {
 	switch {
-	case pass.State == engine.Ready:
+	case result.State == engine.Ready:
 		return v1alpha1.PhaseInstalled
-	case pass.State == engine.Failing || pass.State == engine.Stalled:
+	case result.State == engine.Failing || result.State == engine.Stalled:
 		return v1alpha1.PhaseInstallError
-	case !pass.Applied && (previous == "" || previous == v1alpha1.PhaseStarting):
+	case !result.Applied && (previous == "" || previous == v1alpha1.PhaseStarting):
 		return v1alpha1.PhaseStarting
 	default:
 		return v1alpha1.PhaseInstalling

@@ -9,10 +9,10 @@ import (
 	"github.com/usher-operator/usher/controllers/engine"
 )
 
-func TestThePhaseFollowsThePass(t *testing.T) {
+func TestThePhaseFollowsTheOutcomeOfAReconcile(t *testing.T) {
 	for name, tc := range map[string]struct {
 		previous v1alpha1.Phase
-		pass     outcome
+		result   outcome
 		want     v1alpha1.Phase
 	}{
 		"Routes await hosts":       {v1alpha1.PhaseStarting, outcome{State: engine.Progressing}, v1alpha1.PhaseStarting},
@@ -25,7 +25,7 @@ func TestThePhaseFollowsThePass(t *testing.T) {
 		"the fault has been fixed": {v1alpha1.PhaseInstallError, outcome{State: engine.Progressing, Applied: true}, v1alpha1.PhaseInstalling},
 	} {
 		t.Run(name, func(t *testing.T) {
-			NewWithT(t).Expect(phase(tc.previous, tc.pass)).To(Equal(tc.want))
+			NewWithT(t).Expect(phase(tc.previous, tc.result)).To(Equal(tc.want))
 		})
 	}
 }

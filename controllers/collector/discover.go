@@ -17,11 +17,12 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// discover translates the monitors of some namespaces, or of all if none is named.
+// discover turns the ServiceMonitors and PodMonitors of some namespaces into scrape jobs. If no namespace is named, it
+// takes those of all namespaces.
 func discover(ctx context.Context, world engine.World, namespaces []string) (monitors.Scrapes, error) {
 	var chosen []*unstructured.Unstructured
 	for _, kind := range []schema.GroupVersionKind{platform.ServiceMonitor, platform.PodMonitor} {
-		// One watch for each kind, however many namespaces there are.
+		// Listing all namespaces and filtering here costs one watch for each kind, however many namespaces are named.
 		all, err := world.List(ctx, kind, "")
 		if err != nil {
 			return monitors.Scrapes{}, err

@@ -24,7 +24,7 @@ import (
 
 // gatherer reads what a Collector refers to.
 type gatherer struct {
-	// image is the operator's default.
+	// image is run for a Collector whose spec names none.
 	image      string
 	logging    *webhooks.Admission[*loggingv1beta1.CollectorConfig, collector.Logs]
 	monitoring *webhooks.Admission[*monitoringv1beta1.CollectorConfig, collector.Metrics]
@@ -60,8 +60,8 @@ func awaitNamespace(ctx context.Context, world engine.World, name string) error 
 	return err
 }
 
-// readConfig returns the settings of the CollectorConfig that the spec's field names, or nil for no name.
-// It admits the object again, because it may have been stored before the webhook existed.
+// readConfig returns the settings of the CollectorConfig that a field of the spec names, or nil if it names none. It
+// admits the CollectorConfig again, because that may have been stored before the webhook existed.
 func readConfig[T metav1.Object, S any](ctx context.Context, world engine.World, rules *webhooks.Admission[T, S], field, name string) (*S, error) {
 	if name == "" {
 		return nil, nil

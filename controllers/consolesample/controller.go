@@ -1,5 +1,5 @@
-// Package consolesample keeps one ConsoleYAMLSample for each enabled kind, which OpenShift's
-// console offers in its editor. No resource owns the samples, so they are not the engine's job.
+// Package consolesample keeps one ConsoleYAMLSample for each enabled kind. OpenShift's console offers these samples in
+// its YAML editor. No resource owns them, so they have a controller of their own and the engine does not manage them.
 package consolesample
 
 import (
@@ -29,7 +29,8 @@ import (
 
 // +kubebuilder:rbac:groups=console.openshift.io,resources=consoleyamlsamples,verbs=list;watch;create;patch;delete
 
-// repairDelay paces shards of different versions, which undo each other's samples until the last is upgraded.
+// repairDelay is the wait before a changed sample is restored. During an upgrade, shards of different versions undo
+// each other's samples until the last one is upgraded, and the delay keeps them from doing so in a tight loop.
 const repairDelay = 2 * time.Second
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
@@ -40,7 +41,7 @@ type keeper struct {
 	apis   *discover.Watcher
 	wanted map[string]*sample
 
-	// lifetime ends with the leadership, and bounds the watch that a reconcile starts.
+	// lifetime ends when this process stops leading. A watch that a reconcile starts runs until then.
 	lifetime context.Context
 	requests queue
 
@@ -64,7 +65,7 @@ func (k *keeper) start(ctx context.Context, requests queue) error {
 	return nil
 }
 
-// followAPI queues every sample when the API appears, and stops the watch when it goes.
+// followAPI queues every sample when the ConsoleYAMLSample API appears, and stops the watch when the API is removed.
 func (k *keeper) followAPI() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -85,7 +86,7 @@ func (k *keeper) enqueue(name string, delay time.Duration) {
 	k.requests.AddAfter(reconcile.Request{NamespacedName: types.NamespacedName{Name: name}}, delay)
 }
 
-// Reconcile writes one sample if it differs from what it should be, and deletes that of a disabled kind.
+// Reconcile writes one sample if it differs from what it should be, and deletes it if its kind is disabled.
 func (k *keeper) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	samples, watch, err := k.connect()
 	if watch == nil {
@@ -107,7 +108,8 @@ func (k *keeper) Reconcile(ctx context.Context, req reconcile.Request) (reconcil
 	return reconcile.Result{}, err
 }
 
-// connect returns no watch while the API is not served.
+// connect returns the client and the watch for samples, and starts the watch if needed. The watch is nil while the API
+// is not served.
 func (k *keeper) connect() (kube.Resource, *kube.Watch, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -128,9 +130,13 @@ func (k *keeper) connect() (kube.Resource, *kube.Watch, error) {
 	return samples, k.watch, nil
 }
 
-// notice looks for samples of disabled kinds only in the first list, so that two installations with
-// different kinds cannot fight over one. It leaves alone a copy that someone saved under another name.
-// The wanted samples are already queued by then, and queueing one again could write it twice.
+// notice decides whether a watch event needs a reconcile.
+//
+// A wanted sample is queued for every event after the watch's first list. During that list it is already queued, and
+// queueing it again could write it twice.
+//
+// A sample of a disabled kind is queued for deletion only during the first list, so that two installations with
+// different kinds cannot fight over it. A copy that someone has saved under another name is left alone.
 func (k *keeper) notice(item any, firstList bool) {
 	obj := kube.Unwrap(item)
 	name := obj.GetName()

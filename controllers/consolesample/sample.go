@@ -7,7 +7,7 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// sampleLabel marks Usher's samples. Its value is the kind's --kinds word.
+// sampleLabel identifies Usher's samples. Its value is the kind's name in the --kinds flag.
 const sampleLabel = "usher.dev/sample"
 
 // sample is a ConsoleYAMLSample.
@@ -52,7 +52,8 @@ func samplesOf(kinds []controllers.Kind) map[string]*sample {
 	return samples
 }
 
-// matches compares content directly, which is safe here: the server respells none of these fields.
+// matches reports whether the live sample is up to date. A direct comparison is safe here, because the API server
+// stores these fields exactly as they are written.
 func (s *sample) matches(live *sample) bool {
 	return s.Spec == live.Spec && s.Labels[sampleLabel] == live.Labels[sampleLabel]
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
-// Condition reasons of this kind alone.
+// These are the condition reasons that only a Jaeger has.
 const (
 	reasonConfigMapNotFound = "ConfigMapNotFound"
 	reasonInvalidVariables  = "InvalidVariables"
@@ -46,7 +46,8 @@ func gather(ctx context.Context, _ *jaegerv1.Jaeger, admitted settings.Settings,
 	}
 	g.readChildren()
 	if world.Offline() {
-		// Keys made here would differ on each run, and would end up in whatever keeps the output.
+		// The offline commands generate no keys. Those would differ on each run, and would end up wherever the output
+		// is kept.
 		return g.facts, nil
 	}
 	g.facts.ProxyEnv = proxyEnv()
@@ -89,8 +90,8 @@ func (g *gatherer) readSources(ctx context.Context) error {
 	return nil
 }
 
-// meet waits for the source of a variable. It does not wait for a mounted Secret,
-// which OpenShift or cert-manager may issue only once the children exist.
+// meet reads a Secret or ConfigMap that a pod needs, and makes the Jaeger wait if a required variable has no source. It
+// does not wait for a mounted Secret, because OpenShift or cert-manager may issue that only once the children exist.
 func (g *gatherer) meet(ctx context.Context, need settings.Need) error {
 	kind, reason := "ConfigMap", reasonConfigMapNotFound
 	if need.Secret {
@@ -135,12 +136,14 @@ func (g *gatherer) read(ctx context.Context, source settings.Source) error {
 	for key, value := range secret.Data {
 		data[key] = string(value)
 	}
-	// The UID is a salt: the digest reaches an annotation that more people can read than the Secret.
+	// The digest goes into an annotation that more people can read than the Secret. The UID salts it, so that they
+	// cannot use it to test guesses of the content.
 	g.facts.Sources[source], g.facts.Digests[source] = data, podspec.Hash(secret.UID, data)
 	return nil
 }
 
-// proxyEnv passes on the cluster's HTTP proxy, which OLM and many installers set only on operators.
+// proxyEnv returns Usher's own HTTP proxy variables for the pods to inherit. The Operator Lifecycle Manager and many
+// installers set the cluster's proxy only on operators.
 func proxyEnv() []corev1.EnvVar {
 	var env []corev1.EnvVar
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} {

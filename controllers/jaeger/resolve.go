@@ -9,8 +9,9 @@ import (
 	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
 )
 
-// resolve adds the options that are set in Secrets and ConfigMaps. Jaeger v1 read every option from an
-// environment variable too, so a key such as ES_SERVER_URLS is an option that admission could not see.
+// resolve adds the options that are set in Secrets and ConfigMaps. Jaeger v1 also read every option from an environment
+// variable, so a key such as ES_SERVER_URLS sets an option. Admission cannot see those keys, because it reads no other
+// objects.
 func resolve(obj *jaegerv1.Jaeger, admitted settings.Settings, facts render.Facts) (settings.Settings, error) {
 	if len(facts.Sources) == 0 {
 		return admitted, nil

@@ -14,8 +14,8 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/escerts"
 )
 
-// certificates fills in the Secrets of a provisioned Elasticsearch. The CA is stored in a pass
-// of its own and read back, so that every certificate is signed by the one that was really kept.
+// certificates reads or generates the Secrets of a provisioned Elasticsearch. A new CA is stored by one reconcile and
+// read back by the next, so that every certificate is signed by the CA that was really stored.
 func (g *gatherer) certificates(ctx context.Context) error {
 	s := g.settings
 	if !s.IssuesCertificates() {
@@ -52,7 +52,8 @@ func (g *gatherer) certificates(ctx context.Context) error {
 	return nil
 }
 
-// cookieBytes encode to the 32 characters that the OAuth proxy takes as an AES key.
+// cookieBytes is the number of random bytes whose base64 form has the 32 characters that the OAuth proxy needs for an
+// AES key.
 const cookieBytes = 24
 
 func (g *gatherer) cookieSecret(ctx context.Context) error {

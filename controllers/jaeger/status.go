@@ -13,8 +13,8 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
-// summarize changes the version, the images and the retention only once they are applied,
-// so that they always describe the children.
+// summarize sets the status fields that are Jaeger's own. It changes the version, the images and the retention only
+// after the children are applied, so that those fields always describe the children.
 func summarize(obj *jaegerv1.Jaeger, outcome engine.Outcome[settings.Settings, render.Facts]) {
 	switch outcome.State {
 	case engine.Ready:

@@ -10,7 +10,7 @@ type Logs struct {
 	Include, Exclude []PodPattern
 	// Journal is nil unless the distribution logs to the systemd journal.
 	Journal *Journal
-	// K3sFile is the log file of k3s under OpenRC, or empty.
+	// K3sFile is the log file of k3s. It is empty unless k3s runs under OpenRC.
 	K3sFile string
 	// Audit is nil unless the audit log is read.
 	Audit *AuditLog
@@ -19,7 +19,7 @@ type Logs struct {
 // Journal chooses part of a node's systemd journal.
 type Journal struct {
 	Units []string
-	// Dir is empty for wherever journalctl looks by itself.
+	// Dir is the journal's folder. If it is empty, journalctl looks in its usual places.
 	Dir string
 }
 
@@ -30,7 +30,7 @@ type AuditLog struct {
 	Pattern string
 }
 
-// PodPattern matches pods. Both parts hold only the characters of a name, and *.
+// PodPattern matches pods by namespace and name. Both parts hold only the characters of a name and the wildcard *.
 type PodPattern struct {
 	Namespace, Pod string
 }

@@ -5,7 +5,7 @@ import "time"
 // Metrics is a monitoring CollectorConfig with every default resolved.
 type Metrics struct {
 	RemoteWrite string
-	// Namespaces are those whose monitors count, sorted. Empty means all.
+	// Namespaces lists, in sorted order, the namespaces whose monitors are used. An empty list means all of them.
 	Namespaces []string
 	Host       bool
 	Jobs       []StaticJob

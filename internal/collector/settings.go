@@ -1,5 +1,5 @@
-// Package collector holds what the admission and the rendering of a Collector share: its settings,
-// and the rule for users' text in its configuration.
+// Package collector holds what the admission and the rendering of a Collector share: its settings, and the check of
+// which text from a user is safe to put in its configuration.
 package collector
 
 import (
@@ -8,19 +8,20 @@ import (
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
 )
 
-// ServiceSuffix follows a Collector's name in the name of its Service, which bounds that name.
+// ServiceSuffix follows a Collector's name in the name of its Service. A Service's name has at most 63 characters, so
+// the suffix limits the length of a Collector's name.
 const ServiceSuffix = "-otel-aggregator"
 
 // Settings is a Collector's spec with every default resolved.
 type Settings struct {
 	Namespace string
-	// Image is empty for the operator's default.
+	// Image is empty if Usher's default image is to run.
 	Image       string
 	PullPolicy  corev1.PullPolicy
 	PullSecrets []corev1.LocalObjectReference
 	LogLevel    string
 
-	// LoggingConfig and MetricsConfig name CollectorConfigs. Each is empty if its signal is off.
+	// LoggingConfig and MetricsConfig name CollectorConfigs. Each is empty if its signal (logs or metrics) is off.
 	LoggingConfig, MetricsConfig string
 	// LogsEndpoint and TracesEndpoint are OTLP/HTTP base URLs. Each is empty if its signal is off.
 	LogsEndpoint, TracesEndpoint string
@@ -36,7 +37,7 @@ func (s Settings) Idle() bool {
 
 // Tier is the settings of the agent or of the aggregator.
 type Tier struct {
-	// Pod has complete resources, whose memory limit fits Memory.
+	// Pod has every request and limit filled in. Its memory limit leaves room for the limiter that Memory describes.
 	Pod    corev1beta1.PodSettings
 	Memory Memory
 	Queue  Queue
@@ -56,7 +57,7 @@ type Batch struct {
 // Memory is a memory limiter and the container limit that goes with it.
 type Memory struct {
 	CheckSeconds int32
-	// LimitMiB is the hard limit, also where it was given as a percentage.
+	// LimitMiB is the limiter's hard limit. It is set even if the spec gave the limit as a percentage.
 	LimitMiB, SpikeMiB int64
 	// LimitPercent and SpikePercent are zero unless the limiter is to be written in percentages.
 	LimitPercent, SpikePercent int32

@@ -1,8 +1,8 @@
 // Package otel models the configuration file of an OpenTelemetry Collector. Jaeger v2 is such a
 // collector, so the Collector kind and the Jaeger kind both write their configuration with it.
 //
-// The frame of the file and the components that Usher configures are structs. Settings whose
-// shape only a user or a table knows are a Tree, and may stand wherever a struct may.
+// The structure of the file and the components that Usher configures are Go structs. Settings whose shape comes from a
+// user or from Jaeger's option table are held in a Tree, which may stand wherever a struct may.
 package otel
 
 // Config is one configuration file. Make one with New.
@@ -78,12 +78,12 @@ func define(section Tree, components []Component) (ids []string) {
 	return ids
 }
 
-// Set is Tree.Set for a path that starts with the name of a section or with service.telemetry.
+// Set stores a value as Tree.Set does. The path starts with the name of a section or with service.telemetry.
 func (c *Config) Set(path string, value any) {
 	c.root().Set(path, value)
 }
 
-// Get is Tree.Get for a path that starts with the name of a section or with service.telemetry.
+// Get returns a value as Tree.Get does. The path starts with the name of a section or with service.telemetry.
 func (c *Config) Get(path string) any {
 	return c.root().Get(path)
 }

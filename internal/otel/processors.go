@@ -88,7 +88,7 @@ type PodSource struct {
 	Name string `yaml:"name"`
 }
 
-// PodExtract lists what to add.
+// PodExtract lists the metadata and the labels of a pod that are added to its records.
 type PodExtract struct {
 	Metadata []string   `yaml:"metadata"`
 	Labels   []PodLabel `yaml:"labels"`

@@ -44,7 +44,7 @@ type FileLog struct {
 // Type implements Component.
 func (FileLog) Type() string { return "file_log" }
 
-// Journald runs journalctl.
+// Journald reads the systemd journal by running journalctl.
 type Journald struct {
 	RootPath       string   `yaml:"root_path"`
 	JournalctlPath string   `yaml:"journalctl_path"`

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-operator/usher/internal/addon/manifest"
 )
 
-// rank is an object's turn. Objects of one rank keep the order of the manifests.
+// rank is an object's place in the order of applying. Objects of one rank keep the order of the manifests.
 type rank int
 
 const (
@@ -25,7 +25,8 @@ const (
 	rankService
 	rankWorkload
 	rankOther
-	// rankInterceptor is last, because it sends requests to pods that may not run yet.
+	// rankInterceptor holds admission webhooks and aggregated APIs. They come last, because they make the API server
+	// send requests to pods that may not run yet.
 	rankInterceptor
 )
 
@@ -59,7 +60,8 @@ func rankOf(kind schema.GroupKind) rank {
 	return rankOther
 }
 
-// stages gives CRDs a stage of their own, so that they are established before their instances and controllers come.
+// stages sorts the objects by rank. CRDs get a stage of their own, so that they are established before any resource or
+// controller that needs them is applied.
 func stages(objects []*manifest.Object, spec addonv1.AddonSpec) []plan.Stage {
 	var ranked [rankInterceptor + 1][]plan.Object
 	for _, object := range objects {

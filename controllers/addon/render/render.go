@@ -1,4 +1,4 @@
-// Package render turns an Addon and the text of its source into a plan. It is pure.
+// Package render turns an Addon and the text of its source into a plan. It reads nothing from the cluster.
 package render
 
 import (
@@ -11,26 +11,27 @@ import (
 	"github.com/usher-operator/usher/internal/addon/manifest"
 )
 
-// Facts are what was read for an Addon.
+// Facts are what Gather has read for an Addon.
 type Facts struct {
-	// Files are the text of a ConfigMap or a package.
+	// Files hold the manifests of a ConfigMap or a package. An inline source has none.
 	Files []manifest.File
-	// Version is that of the package, and ConfigMap records the ConfigMap.
+	// Version is the package's version, and ConfigMap is the name and digest of the ConfigMap. Both go into the status.
 	Version   string
 	ConfigMap *addonv1.ConfigMapSource
 
+	// UsherVersion is the running version, which an object may declare too old.
 	UsherVersion string
 }
 
-// Plan returns the Addon's objects in the order of applying.
+// Plan returns the Addon's objects in the order in which they are applied.
 func Plan(obj *addonv1.Addon, settings addon.Settings, facts Facts) (plan.Plan, error) {
 	spec, objects := obj.Spec, settings.Inline
 	if spec.Source.Inline == nil {
-		bundle := manifest.Build(facts.Files, settings.Pipeline)
-		if len(bundle.Errors) > 0 {
-			return plan.Plan{}, plan.Stall(addonv1.ReasonInvalidManifests, "%s: %s", describeSource(spec.Source, facts), summarize(bundle.Errors))
+		built := manifest.Build(facts.Files, settings.Pipeline)
+		if len(built.Errors) > 0 {
+			return plan.Plan{}, plan.Stall(addonv1.ReasonInvalidManifests, "%s: %s", describeSource(spec.Source, facts), summarize(built.Errors))
 		}
-		objects = bundle.Objects
+		objects = built.Objects
 	}
 	for _, object := range objects {
 		if !object.MinVersion.MetBy(facts.UsherVersion) {
@@ -54,7 +55,7 @@ func describeSource(source addonv1.Source, facts Facts) string {
 	return ""
 }
 
-// summarize keeps a condition's message short enough for kubectl get.
+// summarize joins the first few findings, so that a condition's message stays short enough for kubectl get.
 func summarize(findings []manifest.Finding) string {
 	const most = 3
 	var texts []string

@@ -27,7 +27,8 @@ type menuItem struct {
 	URL  string `json:"url"`
 }
 
-// generatorURL is where the browser posts an API, or empty if it cannot reach the generator.
+// generatorURL returns the address to which the browser posts an API definition. It is empty if the browser cannot
+// reach the generator.
 func (in instance) generatorURL() string {
 	switch {
 	case in.GeneratorURL != "":
@@ -35,14 +36,15 @@ func (in instance) generatorURL() string {
 	case in.Hosts.Generator == "":
 		return ""
 	case in.Expose.Host != "":
-		// On the page's own host, a path needs no guess at the scheme and no CORS preflight.
+		// The generator shares the page's host. A bare path then works with either scheme, and needs no CORS preflight.
 		return generatePath
 	default:
 		return "https://" + in.Hosts.Generator + generatePath
 	}
 }
 
-// configScript returns config.js. Even one without a generator is needed, or the page offers localhost.
+// configScript returns the text of config.js. The file is needed even without a generator, because the page otherwise
+// offers one on localhost.
 func configScript(generatorURL string) (string, error) {
 	config := uiConfig{Generators: []menuItem{}}
 	if generatorURL != "" {

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// consoleLinks puts both Routes on the namespace's dashboard.
+// consoleLinks adds a link for each Route to the namespace's dashboard in OpenShift's console.
 func (in instance) consoleLinks() []plan.Object {
 	if in.Expose.Type != v1alpha1.ExposeRoute || !in.Platform.Has(platform.ConsoleLink) {
 		return nil
@@ -33,8 +33,9 @@ func (in instance) consoleLink(route, url string) plan.Object {
 	return plan.Object{Manifest: link.Manifest(), Adopt: in.Inherited}
 }
 
-// linkName keeps the Apicurito operator's ROUTE-NAMESPACE, unless that can be split in a second
-// way and so belongs to two resources: a-ui-ui-x is both a in ui-x and a-ui in x.
+// linkName returns ROUTE-NAMESPACE, the name that the Apicurito operator gave a link, unless two resources could share
+// that name. For example, a-ui-ui-x fits both the Apicurito a in the namespace ui-x and the Apicurito a-ui in the
+// namespace x.
 func linkName(route, namespace string) string {
 	name := route + "-" + namespace
 	splits := 0

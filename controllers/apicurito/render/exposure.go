@@ -33,7 +33,7 @@ func (in instance) route(service, path string) plan.Object {
 	return plan.Object{Manifest: route.Manifest()}
 }
 
-// rules lays both components out on one host. The UI cannot move from /, which is its page's base.
+// rules puts both components on one host. The UI must be served at /, because its page loads everything from there.
 func (in instance) rules() []expose.Rule {
 	return []expose.Rule{
 		{Prefix: apiPath, Service: apicurito.GeneratorName(in.Name), Port: httpPort},

@@ -1,4 +1,4 @@
-// Package render turns an Apicurito's settings into its objects. It reads nothing.
+// Package render turns an Apicurito's settings into its children. It reads nothing from the cluster.
 package render
 
 import (
@@ -13,7 +13,7 @@ import (
 // Facts is what rendering needs to know of the cluster.
 type Facts struct {
 	Platform platform.Facts
-	// Hosts are empty until they are known, and without exposure.
+	// Hosts are empty until they are known, and stay empty if the Apicurito is not exposed.
 	Hosts Hosts
 	// Inherited is true while the Routes are still the Apicurito operator's.
 	Inherited bool
@@ -31,7 +31,7 @@ type instance struct {
 	Facts
 }
 
-// Plan returns every object that obj should have. Of obj it reads only the name and the namespace.
+// Plan returns every child that obj should have. It reads only the name and the namespace from obj.
 func Plan(obj *v1alpha1.Apicurito, settings apicurito.Settings, facts Facts) (plan.Plan, error) {
 	in := instance{types.NamespacedName{Namespace: obj.Namespace, Name: obj.Name}, settings, facts}
 	objects := in.exposure()
@@ -60,7 +60,7 @@ func (in instance) awaitsHosts() bool {
 	return in.Expose.Type == v1alpha1.ExposeRoute && (in.Hosts.UI == "" || in.Hosts.Generator == "")
 }
 
-// URL is the address of the UI, or empty if it has none yet.
+// URL returns the address of the UI, which is empty until the UI has a host.
 func URL(settings apicurito.Settings, hosts Hosts) string {
 	if hosts.UI == "" {
 		return ""
@@ -68,12 +68,13 @@ func URL(settings apicurito.Settings, hosts Hosts) string {
 	return settings.Expose.Scheme + "://" + hosts.UI
 }
 
-// appLabels are on every object.
+// appLabels returns the labels that every child has.
 func appLabels() map[string]string {
 	return map[string]string{"app": "apicurito"}
 }
 
-// selector picks one component's pods. It is immutable, and the same as the Apicurito operator's.
+// selector picks one component's pods. It must stay the same as the Apicurito operator's, because the selector of a
+// Deployment cannot change.
 func selector(component string) map[string]string {
 	labels := appLabels()
 	labels["component"] = component

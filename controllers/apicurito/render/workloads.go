@@ -16,7 +16,7 @@ import (
 // httpPort is where both containers, and both Services, listen.
 const httpPort = 8080
 
-// The users that the pods run as, unless OpenShift assigns one.
+// These are the users that the pods run as, unless OpenShift assigns one.
 const (
 	uiUser        = 998
 	generatorUser = 185
@@ -37,7 +37,8 @@ func (in instance) ui(script string) component {
 		WithReadinessProbe(probe(portName, "/").WithPeriodSeconds(5).WithFailureThreshold(2)).
 		WithVolumeMounts(corev1ac.VolumeMount().WithName(name).WithMountPath("/html/config").WithReadOnly(true)))
 	template.Spec.WithVolumes(corev1ac.Volume().WithName(name).WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(name)))
-	// The kubelet would refresh the file in its own time. Rolling makes Installed mean that the new one is served.
+	// The kubelet would refresh the mounted file only after a delay. The hash rolls the pods instead, so that the phase
+	// Installed means that the new file is being served.
 	template.WithAnnotations(map[string]string{podspec.ConfigHashAnnotation: podspec.Hash(script)})
 	return component{name, portName, template}
 }
@@ -54,7 +55,7 @@ func (in instance) generator() component {
 func (in instance) podTemplate(name string, user int64, container *corev1ac.ContainerApplyConfiguration) *corev1ac.PodTemplateSpecApplyConfiguration {
 	security := podspec.RestrictedPod(nil)
 	if !in.Platform.OpenShift() {
-		// runAsNonRoot stops an image whose user is root, or is given by name.
+		// Without a numeric user, runAsNonRoot would stop an image whose user is root or is given by name.
 		security.RunAsUser = &user
 	}
 	pod := corev1ac.PodSpec().

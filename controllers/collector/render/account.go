@@ -8,7 +8,7 @@ import (
 	"github.com/usher-operator/usher/controllers/engine/plan"
 )
 
-// Usher may grant only rights that it holds, so these repeat the rules below.
+// Kubernetes lets Usher grant only the rights that it holds itself, so these markers repeat the rules below.
 //
 // +kubebuilder:rbac:groups="",resources=pods;services;events;namespaces,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=nodes/stats,verbs=get
@@ -45,7 +45,8 @@ func mayRead(group string, resources ...string) *rbacv1ac.PolicyRuleApplyConfigu
 	return rbacv1ac.PolicyRule().WithAPIGroups(group).WithResources(resources...).WithVerbs("get", "list", "watch")
 }
 
-// account gives each tier an account of its own, so that a node's token cannot use the aggregator's rights.
+// account returns a tier's service account, with a role and a binding if it needs any rights. Each tier has its own
+// account, so that a token taken from a node does not carry the aggregator's rights.
 func (c composer) account(r role, granted rules) []plan.Object {
 	name, labels := c.nameOf(r), c.labelsOf(r)
 	objects := []plan.Object{{Manifest: corev1ac.ServiceAccount(name, c.Namespace).WithLabels(labels)}}

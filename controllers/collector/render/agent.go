@@ -57,7 +57,7 @@ func (c composer) agentPod(configMap string, granted rules) corev1.PodSpec {
 	}, pod.Tolerations)
 	pod.SecurityContext = podspec.RestrictedPod(&corev1.PodSecurityContext{RunAsUser: new(int64(0))})
 	if c.OpenShift || c.Logs != nil && c.Logs.SELinux {
-		// The one type that may read the node's files and that every container policy defines.
+		// This is the only SELinux type that may read the node's files and that every container policy defines.
 		pod.SecurityContext.SELinuxOptions = &corev1.SELinuxOptions{Type: "spc_t"}
 	}
 
@@ -65,7 +65,7 @@ func (c composer) agentPod(configMap string, granted rules) corev1.PodSpec {
 	main.Ports = append(main.Ports, port("metrics", metricsPort))
 	main.Env = append(main.Env, fromField(nodeNameVariable, "spec.nodeName"), fromField(hostIPVariable, "status.hostIP"))
 	if c.Logs != nil {
-		// Audit logs and some runtimes' logs belong to users other than root.
+		// Audit logs and some runtimes' logs belong to users other than root, so even root needs this to read them.
 		main.SecurityContext.Capabilities.Add = []corev1.Capability{"DAC_READ_SEARCH"}
 		mountHost(&pod, &main, c.offsets())
 		mountHost(&pod, &main, c.logDirs()...)
@@ -92,7 +92,8 @@ type hostDir struct {
 	mount  corev1.VolumeMount
 }
 
-// readOnly keeps a folder's own path, because log files are links into other such folders.
+// readOnly mounts a folder at the path that it has on the node, because log files are symbolic links into other such
+// folders.
 func readOnly(name, dir string) hostDir {
 	return hostDir{corev1.HostPathVolumeSource{Path: dir}, corev1.VolumeMount{Name: name, MountPath: dir, ReadOnly: true}}
 }
@@ -104,7 +105,8 @@ func wholeHost() hostDir {
 	}
 }
 
-// offsets is the only folder of the node that the agent writes to. Each Collector has its own.
+// offsets is the folder in which the agent records how far it has read each log. It is the only folder of the node that
+// the agent writes to, and each Collector has its own.
 func (c composer) offsets() hostDir {
 	dir := path.Join("/var/otel/filestorage", c.name)
 	return hostDir{corev1.HostPathVolumeSource{Path: dir, Type: new(corev1.HostPathDirectoryOrCreate)}, corev1.VolumeMount{Name: "offsets", MountPath: dir}}
@@ -126,7 +128,8 @@ func (c composer) logDirs() []hostDir {
 	return dirs
 }
 
-// mountHost adds no path twice to the container, and no volume twice to the pod.
+// mountHost mounts folders of the node in a container. It skips a path that the container already mounts, and reuses a
+// volume that the pod already has.
 func mountHost(pod *corev1.PodSpec, container *corev1.Container, dirs ...hostDir) {
 	for _, dir := range dirs {
 		if slices.ContainsFunc(container.VolumeMounts, func(mount corev1.VolumeMount) bool { return mount.MountPath == dir.mount.MountPath }) {

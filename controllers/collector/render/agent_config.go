@@ -33,7 +33,8 @@ func (c composer) offsetStorage() otel.FileStorage {
 	return otel.FileStorage{Directory: c.offsets().mount.MountPath, Timeout: time.Second, Recreate: true}
 }
 
-// toAggregator never gives up: with its queue full, reading pauses and the lines wait in the node's files.
+// toAggregator returns the exporter that sends to the aggregator. It retries for ever: once its queue is full, the
+// agent stops reading, and the lines wait in the node's files.
 func (c composer) toAggregator() otel.OTLPGRPC {
 	return otel.OTLPGRPC{
 		Endpoint: fmt.Sprintf("%s.%s.svc:%d", c.serviceName(), c.Namespace, grpcPort),
@@ -45,11 +46,11 @@ func (c composer) toAggregator() otel.OTLPGRPC {
 func podAttributes() otel.KubernetesAttributes {
 	return otel.KubernetesAttributes{
 		AuthType: "serviceAccount",
-		// Without waiting, the backlog that is read at start would go out bare.
+		// Without waiting, the lines that are read right after a start would be sent without their pod's attributes.
 		Wait:        true,
 		WaitTimeout: time.Minute,
 		Filter:      otel.PodFilter{NodeFromVariable: nodeNameVariable},
-		// By name, because the path of a static pod's log holds a hash in place of its UID.
+		// Pods are matched by name, because the path of a static pod's log holds a hash in place of its UID.
 		Association: []otel.PodAssociation{{Sources: []otel.PodSource{
 			{From: "resource_attribute", Name: "k8s.pod.name"},
 			{From: "resource_attribute", Name: "k8s.namespace.name"},
@@ -64,7 +65,8 @@ func podAttributes() otel.KubernetesAttributes {
 	}
 }
 
-// nodeAttributes names the node as Kubernetes does; a pod's own host name is the pod's.
+// nodeAttributes labels data with the name that Kubernetes has for the node. The collector cannot use its own host name
+// for that, because inside a pod this is the pod's name.
 func nodeAttributes() otel.Component {
 	set := func(attribute string) string {
 		return fmt.Sprintf(`set(resource.attributes[%q], "${env:%s}")`, attribute, nodeNameVariable)

@@ -17,7 +17,7 @@ import (
 const (
 	aggregatorFile = "aggregator.yaml"
 	walDir         = "/var/otel/wal"
-	// stockUser is the user of the stock images.
+	// stockUser is the user of the images that the OpenTelemetry project publishes.
 	stockUser = 10001
 )
 
@@ -33,7 +33,7 @@ func (c composer) aggregator() (tier, error) {
 		support = append(support, plan.Object{Manifest: c.credentials()})
 	}
 
-	// One replica, because a second would collect every event and every sample twice.
+	// There is one replica, because a second would collect every event and every sample twice.
 	template := c.template(aggregatorRole, c.Aggregator.Pod, c.aggregatorPod(*configMap.Name, granted), config, *c.credentials())
 	deployment := appsv1ac.Deployment(c.nameOf(aggregatorRole), c.Namespace).WithLabels(labels).
 		WithSpec(appsv1ac.DeploymentSpec().WithReplicas(1).WithSelector(metav1ac.LabelSelector().WithMatchLabels(labels)).WithTemplate(template))
@@ -43,7 +43,8 @@ func (c composer) aggregator() (tier, error) {
 func (c composer) credentials() *corev1ac.SecretApplyConfiguration {
 	secret := corev1ac.Secret(c.nameOf(credentialsRole), c.Namespace).WithLabels(c.labelsOf(credentialsRole)).WithType(corev1.SecretTypeOpaque)
 	for name, content := range c.Scrapes.Credentials {
-		// Content that is unknown offline is nil, which would be written as null.
+		// The content is nil if an offline command could not read it. The copy makes it empty, so that it is not
+		// written as null.
 		secret.WithData(map[string][]byte{name: append([]byte{}, content...)})
 	}
 	return secret

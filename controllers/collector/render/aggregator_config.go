@@ -15,20 +15,21 @@ func (c composer) aggregatorConfig() *otel.Config {
 	limiter := memoryLimiter(c.Aggregator.Memory)
 	batch := otel.Batch{Timeout: new(time.Duration(c.Batch.TimeoutSeconds) * time.Second), Size: new(int64(c.Batch.Size)), MaxSize: new(int64(c.Batch.MaxSize))}
 	otlp := otel.OTLPReceiver{Protocols: otel.OTLPProtocols{
-		// An agent sends up to 100 lines at once, each up to 1 MiB. Past the default of 4 MiB they would all be dropped.
+		// An agent sends up to 100 lines at once, each of up to 1 MiB. With the default limit of 4 MiB, a larger
+		// message would be dropped whole.
 		GRPC: otel.Listener{Endpoint: listenOn(grpcPort), MaxMessageMiB: 128},
 		HTTP: otel.Listener{Endpoint: listenOn(httpPort)},
 	}}
 
 	if c.Logs != nil {
-		markEvents := otel.Named{Name: "events", Component: otel.Transform{
+		labelEvents := otel.Named{Name: "events", Component: otel.Transform{
 			ErrorMode: "ignore",
 			Logs:      []string{`set(log.attributes["log_type"], "event") where log.attributes["k8s.event.uid"] != nil`},
 		}}
 		config.AddPipeline(otel.Pipeline{
 			ID:         "logs",
 			Receivers:  []otel.Component{otlp, otel.KubernetesEvents{AuthType: "serviceAccount"}},
-			Processors: []otel.Component{limiter, markEvents, batch},
+			Processors: []otel.Component{limiter, labelEvents, batch},
 			Exporters:  []otel.Component{c.sendOTLP("logs", c.LogsEndpoint)},
 		})
 	}
@@ -72,7 +73,8 @@ func (c composer) metricsPipelines(otlp, limiter, batch otel.Component) []otel.P
 	return append(pipelines, otel.Pipeline{ID: "metrics/external", Receivers: scrapers, Processors: []otel.Component{limiter, dropAnnotations, batch}, Exporters: []otel.Component{write}})
 }
 
-// scraper returns no receiver for no jobs, because the collector refuses an empty one.
+// scraper returns a Prometheus receiver for the jobs. It returns none if there are no jobs, because the collector
+// refuses an empty receiver.
 func scraper(name string, jobs []otel.ScrapeJob) []otel.Component {
 	if len(jobs) == 0 {
 		return nil

@@ -7,7 +7,7 @@ import (
 	"github.com/usher-operator/usher/internal/otel"
 )
 
-// baseConfig is a configuration without pipelines, for a tier's main container.
+// baseConfig returns what the configurations of both tiers' main containers share. It has no pipelines yet.
 func (c composer) baseConfig() *otel.Config {
 	config := otel.New(otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.ServeOwnMetrics("normal", anyHost, metricsPort)})
 	config.AddExtensions(otel.HealthCheck{Endpoint: listenOn(healthPort)})

@@ -8,8 +8,9 @@ import (
 	"github.com/usher-operator/usher/internal/otel"
 )
 
-// The stock image has no journalctl, so the node's own runs in a chroot. A collector that cannot start
-// it exits, so the journal is read by a container of its own: on such a node, pod logs still flow.
+// The default image has no journalctl, so the collector runs the node's own in a chroot. A collector exits if it cannot
+// start journalctl. The journal is therefore read by a container of its own, so that pod logs are still collected on a
+// node that lacks the program.
 const (
 	journalFile = "journal.yaml"
 	journalctl  = "/usr/bin/journalctl"
@@ -19,7 +20,8 @@ func (c composer) readsJournal() bool {
 	return c.Logs != nil && c.Logs.Journal != nil
 }
 
-// journalSizing is fixed, because a few units log little. It leaves room for journalctl beside the collector.
+// journalSizing returns the resources of the journal's container. They are fixed, because it reads only a few units
+// that log little. The memory limit leaves room for journalctl beside the collector.
 func journalSizing() collector.Tier {
 	sizing := collector.Tier{Memory: collector.Memory{CheckSeconds: 1, LimitMiB: 150, SpikeMiB: 30}}
 	sizing.Pod.Resources = corev1.ResourceRequirements{
@@ -45,7 +47,8 @@ func (c composer) journalConfig() *otel.Config {
 		Units:          c.Logs.Journal.Units,
 		LogSource:      logSource(controlPlane(provider)),
 	}
-	// A journal can hold months, where the kubelet keeps a few files of a pod's log.
+	// Files are read from their beginning, because the kubelet keeps only a few for each pod. A journal can hold months
+	// of entries, so it is read from its end.
 	receiver.StartAt = "end"
 
 	config := otel.New(otel.Telemetry{Logs: otel.OwnLogs{Level: c.LogLevel}, Metrics: otel.NoOwnMetrics()})

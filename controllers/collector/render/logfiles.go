@@ -14,9 +14,9 @@ const (
 	podLogDir  = "/var/log/pods"
 	rkeLogDir  = "/var/lib/rancher/rke/log"
 	rke2LogDir = "/var/lib/rancher/rke2/agent/logs"
-	// maxLineSize bounds a line that is joined from a runtime's pieces.
+	// maxLineSize limits a long line that the container runtime has split and the agent joins again.
 	maxLineSize = "1MiB"
-	// generatedPrefix is how much of its workload's name a pod's name keeps.
+	// generatedPrefix is the number of characters of a workload's name that Kubernetes keeps in the names of its pods.
 	generatedPrefix = 58
 )
 
@@ -39,7 +39,7 @@ func (c composer) logFiles() []otel.Component {
 	return receivers
 }
 
-// logSource reads from the beginning, and after a restart from where it stopped.
+// logSource returns the settings for reading a log from its beginning, and for resuming after a restart.
 func logSource(attributes map[string]string, operators ...otel.Operator) otel.LogSource {
 	return otel.LogSource{StartAt: "beginning", Storage: otel.ID(otel.FileStorage{}), Retry: otel.Retry{Enabled: true}, Attributes: attributes, Operators: operators}
 }
@@ -69,7 +69,8 @@ func (c composer) ownPods(r role) collector.PodPattern {
 	return collector.PodPattern{Namespace: c.Namespace, Pod: prefix[:min(len(prefix), generatedPrefix)] + "*"}
 }
 
-// podGlobs relies on the kubelet's layout, NAMESPACE_POD_UID/CONTAINER/N.log. No name holds an underscore.
+// podGlobs returns the patterns of the pods' log files. The kubelet names them NAMESPACE_POD_UID/CONTAINER/N.log. No
+// name can hold an underscore, so a wildcard in one part cannot match another.
 func podGlobs(patterns ...collector.PodPattern) []otel.Text {
 	globs := make([]otel.Text, len(patterns))
 	for i, pattern := range patterns {
@@ -82,7 +83,8 @@ func rkeLogs() otel.FileLog {
 	return tail(rkeLogDir+"/*.log", nil, otel.Operator{Type: "container", Format: "docker", MetadataFromPath: new(false)})
 }
 
-// rke2KubeletLog keeps a line without a klog header too, such as one of a stack trace.
+// rke2KubeletLog reads the kubelet's log, and takes each line's time and severity from its klog header. A line without
+// that header, such as one of a stack trace, is kept as it is.
 func rke2KubeletLog() otel.FileLog {
 	return tail(rke2LogDir+"/kubelet.log", controlPlane("kubelet"),
 		otel.Operator{
@@ -97,7 +99,8 @@ func rke2KubeletLog() otel.FileLog {
 	)
 }
 
-// auditLog leaves the whole event in the body and lifts out the fields that people search by.
+// auditLog reads the API server's audit log. It leaves the whole event in the body of a record, and copies the fields
+// that people search by into attributes.
 func auditLog(log collector.AuditLog) otel.FileLog {
 	operators := []otel.Operator{{
 		Type:      "json_parser",
@@ -120,7 +123,7 @@ func auditLog(log collector.AuditLog) otel.FileLog {
 	return tail(glob, map[string]string{"log_type": "auditlog", "kubernetes_component": "kubeauditlogs"}, operators...)
 }
 
-// literalGlob matches exactly the path given.
+// literalGlob returns a pattern that matches exactly the given path.
 func literalGlob(path string) string {
 	var glob strings.Builder
 	for _, r := range path {

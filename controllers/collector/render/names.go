@@ -6,7 +6,7 @@ import (
 	"github.com/usher-operator/usher/internal/collector"
 )
 
-// role is the value of the name label, and the end of a workload's name.
+// role says what a child is for. It is the value of the child's name label, and the end of a workload's name.
 type role string
 
 const (
@@ -39,12 +39,14 @@ func (c composer) serviceName() string {
 	return c.name + collector.ServiceSuffix
 }
 
-// labelsOf also serves as a selector, which can never change.
+// labelsOf returns the labels of a role's children. They also serve as the workloads' selectors, so they can never
+// change.
 func (c composer) labelsOf(r role) map[string]string {
 	return map[string]string{nameLabel: string(r), "app.kubernetes.io/part-of": "opni", "app.kubernetes.io/instance": c.name}
 }
 
-// HoldsCredentials reports whether labels are those of a Secret in which a Collector gathers all its monitors' credentials.
+// HoldsCredentials reports whether the labels are those of the Secret into which a Collector copies the credentials of
+// all its monitors.
 func HoldsCredentials(labels map[string]string) bool {
 	return labels[nameLabel] == string(credentialsRole)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
-// container is a collector process that reads one file of its tier's ConfigMap.
-// It has no command, so that any distribution's image works.
+// container returns a container that runs a collector with one file of its tier's ConfigMap. It sets no command, so
+// that the image of any distribution of the collector works.
 func (c composer) container(name, file string, health corev1.ContainerPort, sizing collector.Tier) corev1.Container {
 	check := corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/", Port: intstr.FromString(health.Name)}}
 	return corev1.Container{
@@ -22,7 +22,7 @@ func (c composer) container(name, file string, health corev1.ContainerPort, sizi
 		Image:           c.Facts.Image,
 		ImagePullPolicy: c.PullPolicy,
 		Args:            []string{"--config=" + path.Join(configDir, file)},
-		// Below the limiter's hard limit, so that garbage is collected before data is dropped.
+		// GOMEMLIMIT is below the memory limiter's hard limit, so that garbage is collected before data is dropped.
 		Env:             []corev1.EnvVar{{Name: "GOMEMLIMIT", Value: fmt.Sprintf("%dMiB", sizing.Memory.LimitMiB*8/10)}},
 		Ports:           []corev1.ContainerPort{health},
 		Resources:       sizing.Pod.Resources,
@@ -33,7 +33,7 @@ func (c composer) container(name, file string, health corev1.ContainerPort, sizi
 	}
 }
 
-// pod is the part of a pod that both tiers share.
+// pod returns the part of a pod that both tiers share.
 func (c composer) pod(r role, configMap string, settings corev1beta1.PodSettings, granted rules) corev1.PodSpec {
 	config := corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: configMap}}
 	notWindows := corev1.NodeSelectorRequirement{Key: corev1.LabelOSStable, Operator: corev1.NodeSelectorOpNotIn, Values: []string{"windows"}}
@@ -52,7 +52,8 @@ func (c composer) pod(r role, configMap string, settings corev1beta1.PodSettings
 	}
 }
 
-// template carries a hash of the files that the pods read, so that a change to them rolls this tier alone.
+// template returns a pod template with a hash of the files that its pods read, so that a change to those files rolls
+// this tier and not the other.
 func (c composer) template(r role, settings corev1beta1.PodSettings, pod corev1.PodSpec, files ...any) *corev1ac.PodTemplateSpecApplyConfiguration {
 	return corev1ac.PodTemplateSpec().
 		WithLabels(c.labelsOf(r)).

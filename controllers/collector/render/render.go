@@ -1,4 +1,8 @@
-// Package render turns a Collector's settings into its children. It is pure.
+// Package render turns a Collector's settings into its children. It reads nothing from the cluster.
+//
+// A Collector has two tiers. The agent is a DaemonSet that reads each node's logs and metrics. The aggregator is a
+// Deployment that receives from the agents, scrapes targets and sends everything on. A signal is one sort of data:
+// logs, metrics or traces.
 package render
 
 import (
@@ -12,13 +16,13 @@ type Facts struct {
 	// Image is the image to run.
 	Image     string
 	OpenShift bool
-	// Logs and Metrics are the CollectorConfigs that it names. Each is nil if its signal is off.
+	// Logs and Metrics are the settings of the CollectorConfigs that the spec names. Each is nil if its signal is off.
 	Logs    *collector.Logs
 	Metrics *collector.Metrics
 	Scrapes monitors.Scrapes
 }
 
-// composer is everything that rendering one Collector takes.
+// composer holds everything that is needed to render one Collector.
 type composer struct {
 	name string
 	collector.Settings
@@ -49,7 +53,7 @@ func Plan(name string, settings collector.Settings, facts Facts) (plan.Plan, err
 	return plan.Plan{Stages: []plan.Stage{support, workloads}}, nil
 }
 
-// tier is the children of the agent or of the aggregator.
+// tier holds the children of the agent or of the aggregator: its workload, and the objects that must exist before it.
 type tier struct {
 	support  []plan.Object
 	workload plan.Object

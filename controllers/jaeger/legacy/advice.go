@@ -20,8 +20,8 @@ import (
 
 const fix = "run `usher migrate --old-webhooks fence`, or `remove` once that operator is gone"
 
-// Advice follows the webhook configurations on every replica. While one of jaeger-operator's
-// webhooks can see Usher's Jaegers, it says so in the log and in a warning on each write.
+// Advice watches the cluster's webhook configurations, on every replica. While one of jaeger-operator's webhooks would
+// be called for Usher's Jaegers, it reports that in the log and in a warning on each write.
 func Advice(mgr manager.Manager) (webhooks.Advice, error) {
 	client, err := admissionclient.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
@@ -38,11 +38,12 @@ type watcher struct {
 	informers []cache.Controller
 
 	mu sync.RWMutex
-	// found has the old webhooks by the resource and name of their configuration.
+	// found holds jaeger-operator's webhooks. The key is the resource and the name of their configuration.
 	found map[string][]Webhook
 }
 
-// trimmed is all that is cached of a configuration, whose CA bundles can be large.
+// trimmed is the part of a webhook configuration that is cached. The rest is dropped, because its CA certificates can
+// be large.
 type trimmed struct {
 	metav1.PartialObjectMetadata
 	webhooks []Webhook

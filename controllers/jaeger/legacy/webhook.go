@@ -1,5 +1,5 @@
-// Package legacy finds jaeger-operator's admission webhooks. They rewrite every Jaeger
-// that they see, whatever its label, and strip the fields that they do not know.
+// Package legacy finds jaeger-operator's admission webhooks. They rewrite every Jaeger that they are called for, even
+// one that is labelled as Usher's, and strip the fields that they do not know.
 package legacy
 
 import (
@@ -35,7 +35,7 @@ func (w Webhook) String() string {
 	return fmt.Sprintf("%s (in %s %s)", w.Name, w.Kind, w.Configuration)
 }
 
-// Harm says what the webhook does to a Jaeger of Usher's.
+// Harm says what the webhook does to a Jaeger that Usher manages.
 func (w Webhook) Harm() string {
 	if w.Name == mutatingName {
 		return "strips fields that it does not know"
@@ -43,7 +43,8 @@ func (w Webhook) Harm() string {
 	return "can refuse valid changes"
 }
 
-// Webhooks returns jaeger-operator's entries in a pointer to a mutating or validating configuration.
+// Webhooks returns jaeger-operator's entries in a mutating or validating webhook configuration, which must be a
+// pointer.
 func Webhooks(configuration any) []Webhook {
 	var found []Webhook
 	switch c := configuration.(type) {
@@ -63,8 +64,8 @@ func Webhooks(configuration any) []Webhook {
 	return found
 }
 
-// Sees reports whether the webhook would be called for jaeger once it is Usher's:
-// with Usher's label, or without the label, as a manifest is before it is defaulted.
+// Sees reports whether the webhook would be called for jaeger once Usher manages it. It tries the Jaeger both with and
+// without Usher's label, because a manifest has no such label until Usher's webhook adds it.
 func (w Webhook) Sees(jaeger metav1.Object) bool {
 	unlabelled := labels.Set(maps.Clone(jaeger.GetLabels()))
 	delete(unlabelled, jaegerv1.OperatedByLabel)
@@ -72,7 +73,8 @@ func (w Webhook) Sees(jaeger metav1.Object) bool {
 	return w.mayCover(jaeger.GetNamespace()) && (matches(w.ObjectSelector, ushers) || matches(w.ObjectSelector, unlabelled))
 }
 
-// mayCover judges by the namespace's name alone, since Usher may not read its labels.
+// mayCover reports whether the webhook's namespace selector could match a namespace. It judges by the name alone,
+// because Usher may lack the right to read the namespace's labels.
 func (w Webhook) mayCover(namespace string) bool {
 	selector, err := metav1.LabelSelectorAsSelector(w.NamespaceSelector)
 	if err != nil || namespace == "" {

@@ -14,8 +14,8 @@ const (
 	defaultCPURequest = "200m"
 )
 
-// requestCPU gives an autoscaler something to divide by. Memory gets no default:
-// a Go process seldom hands it back, so a low guess would scale to the maximum and stay there.
+// requestCPU adds a default CPU request, without which an autoscaler cannot compute utilisation. Memory gets no
+// default: a Go process seldom hands memory back, so too low a guess would scale to the maximum and stay there.
 func requestCPU(resources *corev1.ResourceRequirements) {
 	if isSized(*resources, corev1.ResourceCPU) {
 		return
@@ -26,7 +26,8 @@ func requestCPU(resources *corev1.ResourceRequirements) {
 	resources.Requests[corev1.ResourceCPU] = resource.MustParse(defaultCPURequest)
 }
 
-// isSized counts a limit too, because Kubernetes copies it to a missing request.
+// isSized reports whether a container has a request for a resource. A limit counts too, because Kubernetes copies it to
+// a missing request.
 func isSized(resources corev1.ResourceRequirements, name corev1.ResourceName) bool {
 	_, requested := resources.Requests[name]
 	_, limited := resources.Limits[name]

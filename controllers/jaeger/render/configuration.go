@@ -12,7 +12,7 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
-// The suffixes of the objects that hold files, which are also their component labels.
+// These are the name suffixes of the ConfigMaps and Secrets that hold files. Each is also the object's component label.
 const (
 	v2Configuration       = "v2-configuration"
 	samplingConfiguration = "sampling-configuration"
@@ -58,7 +58,8 @@ func (r *renderer) mountFiles(pod *pod, process *settings.Process) ([]any, error
 	return content, nil
 }
 
-// configuration comes after the workloads and jobs are rendered, because they fill it.
+// configuration returns the ConfigMaps and the Secret that hold the pods' files. It must be called after the workloads
+// and jobs are rendered, because rendering them fills r.open and r.hidden.
 func (r *renderer) configuration() []plan.Object {
 	var objects []plan.Object
 	addConfigMap := func(component string, data map[string]string) {

@@ -15,14 +15,14 @@ func (r *renderer) dependencies() plan.Object {
 	given := &r.spec.Storage.Dependencies
 	pod := r.newJobPod(r.Names.CronJob("-spark-dependencies"), "spark-dependencies", r.Dependencies, corev1.RestartPolicyNever)
 	pod.setEnv("SPARK_MASTER", given.SparkMaster)
-	// $(VARIABLE) keeps its meaning here, for a trust store's password.
+	// The value is not escaped, so that $(VARIABLE) can supply a trust store's password.
 	pod.setEnv("JAVA_OPTS", given.JavaOpts)
 	switch r.Storage {
 	case jaegerv1.StorageCassandra:
 		pod.setEnv("STORAGE", "cassandra")
 		r.sparkCassandra(pod)
 	case jaegerv1.StorageOpenSearch:
-		// The image for OpenSearch reads OS_ variables, and any other image reads ES_.
+		// The image for OpenSearch reads variables that start with OS_, but any other image reads ES_, so both are set.
 		r.sparkSearch(pod, "OS_")
 		fallthrough
 	default:
@@ -34,18 +34,18 @@ func (r *renderer) dependencies() plan.Object {
 
 func (r *renderer) sparkCassandra(pod jobPod) {
 	set := r.Writer().Options
-	r.pass(pod, "CASSANDRA_CONTACT_POINTS", "cassandra.servers", func(text string) string {
+	r.copyOption(pod, "CASSANDRA_CONTACT_POINTS", "cassandra.servers", func(text string) string {
 		if servers := config.CassandraServers(set, "cassandra."); len(servers) > 0 {
 			return strings.Join(servers, ",")
 		}
 		return text
 	})
-	r.pass(pod, "CASSANDRA_KEYSPACE", "cassandra.keyspace")
+	r.copyOption(pod, "CASSANDRA_KEYSPACE", "cassandra.keyspace")
 	if !set.Has("cassandra.keyspace") {
 		pod.setEnv("CASSANDRA_KEYSPACE", config.DefaultKeyspace)
 	}
-	r.pass(pod, "CASSANDRA_LOCAL_DC", "cassandra.local-dc")
-	r.passLogin(pod, "CASSANDRA_", "cassandra.")
+	r.copyOption(pod, "CASSANDRA_LOCAL_DC", "cassandra.local-dc")
+	r.copyLogin(pod, "CASSANDRA_", "cassandra.")
 	if set.TLS("cassandra.") {
 		pod.setEnv("CASSANDRA_USE_SSL", "true")
 	}
@@ -56,11 +56,11 @@ func (r *renderer) sparkCassandra(pod jobPod) {
 
 func (r *renderer) sparkSearch(pod jobPod, prefix string) {
 	given := &r.spec.Storage.Dependencies
-	r.pass(pod, prefix+"NODES", "es.server-urls")
-	r.pass(pod, prefix+"INDEX_PREFIX", "es.index-prefix", config.IndexPrefix)
-	r.pass(pod, prefix+"INDEX_DATE_SEPARATOR", "es.index-date-separator")
-	r.pass(pod, prefix+"USE_ALIASES", "es.use-aliases")
-	r.passLogin(pod, prefix, "es.")
+	r.copyOption(pod, prefix+"NODES", "es.server-urls")
+	r.copyOption(pod, prefix+"INDEX_PREFIX", "es.index-prefix", config.IndexPrefix)
+	r.copyOption(pod, prefix+"INDEX_DATE_SEPARATOR", "es.index-date-separator")
+	r.copyOption(pod, prefix+"USE_ALIASES", "es.use-aliases")
+	r.copyLogin(pod, prefix, "es.")
 	pod.setEnv(prefix+"TIME_RANGE", given.ElasticsearchTimeRange)
 	if given.ElasticsearchNodesWanOnly != nil {
 		pod.setEnv(prefix+"NODES_WAN_ONLY", strconv.FormatBool(*given.ElasticsearchNodesWanOnly))

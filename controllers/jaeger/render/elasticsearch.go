@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	// maxMasters is the number of nodes that may be elected. Further nodes only hold data.
+	// maxMasters is the number of nodes that may be elected master. Further nodes only hold data.
 	maxMasters = 3
-	// maxNodeID keeps the names that the Elasticsearch operator builds from it within 63 characters.
+	// maxNodeID limits the length of GenUUID, so that the names that the Elasticsearch operator builds from it fit in
+	// 63 characters.
 	maxNodeID = 42
 )
 
@@ -73,7 +74,8 @@ func (r *renderer) cluster() []plan.Object {
 		return nil
 	}
 	meta := expose.Meta{Name: cluster.Name, Namespace: r.Names.Namespace, Labels: r.labels(cluster.Name, "elasticsearch")}
-	// The Elasticsearch operator copies these labels to its own objects, which jaeger-operator would then delete.
+	// The Elasticsearch operator copies these labels to its own objects. If they included managed-by, jaeger-operator
+	// would take those objects for its own and delete them.
 	delete(meta.Labels, settings.ManagedByLabel)
 	if ptr.Deref(cluster.UseCertManagement, false) {
 		client := r.Names.ClientCertificate(cluster).Secret

@@ -109,6 +109,6 @@ func (r *renderer) consoleLink() []plan.Object {
 		Text: "Jaeger [" + r.Names.Name + "]",
 		URL:  "https://" + host + r.basePath(),
 	}
-	// jaeger-operator's link has this name and no owner.
+	// The link that jaeger-operator made has the same name and no owner reference, so it is adopted by its labels.
 	return []plan.Object{{Manifest: link.Manifest(), AdoptLabelled: r.instanceLabels()}}
 }

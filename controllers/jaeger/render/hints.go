@@ -20,7 +20,8 @@ func (r *renderer) hint(process *settings.Process) string {
 	return ""
 }
 
-// storageAddress describes a backend that Jaeger cannot start without, or is empty.
+// storageAddress names the storage and its address for a message. It is empty unless the storage is one that Jaeger
+// cannot start without.
 func (r *renderer) storageAddress() string {
 	option := map[options.Family]string{options.Elasticsearch: "es.server-urls", options.Cassandra: "cassandra.servers"}[r.Backend()]
 	if option == "" {

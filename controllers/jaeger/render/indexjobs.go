@@ -17,31 +17,33 @@ import (
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
-// initRetries keeps the init Job trying for days, so that storage may come up long after the Jaeger.
+// initRetries keeps the Job that creates the aliases trying for days, because the storage may come up long after the
+// Jaeger.
 const initRetries = 1000
 
-// indexToolPod connects the cleaner or the rollover tool as the writer is connected.
+// indexToolPod returns a pod for the index cleaner or the rollover tool. It connects to Elasticsearch with the same
+// address, login and certificates as the process that writes spans.
 func (r *renderer) indexToolPod(name, component string, job *settings.Job, restart corev1.RestartPolicy, action string) jobPod {
 	pod, set := r.newJobPod(name, component, job, restart), r.Writer().Options
 	switch urls := set["es.server-urls"]; {
 	case urls.Pending():
 		pod.main.Args = []string{action, firstURL(urls.Text)}
 	case urls.Sensitive:
-		r.pass(pod, "USHER_ES_URL", "es.server-urls", firstURL)
+		r.copyOption(pod, "USHER_ES_URL", "es.server-urls", firstURL)
 		pod.main.Args = []string{action, "$(USHER_ES_URL)"}
 	default:
 		pod.main.Args = []string{action, literal(firstURL(urls.Text))}
 	}
-	r.pass(pod, "INDEX_PREFIX", "es.index-prefix", config.IndexPrefix)
-	r.passLogin(pod, "ES_", "es.")
+	r.copyOption(pod, "INDEX_PREFIX", "es.index-prefix", config.IndexPrefix)
+	r.copyLogin(pod, "ES_", "es.")
 	if r.Cluster != nil {
 		r.mountClusterCertificate(pod.pod)
 	}
-	r.mountCABundles(pod.pod, &pod.main)
+	r.mountCAs(pod.pod, &pod.main)
 	if set.TLS("es.") {
 		pod.setEnv("ES_TLS_ENABLED", "true")
 		for _, value := range set.Under("es.tls.") {
-			r.pass(pod, value.Option.Variable(), value.Option.Name)
+			r.copyOption(pod, value.Option.Variable(), value.Option.Name)
 			if value.Option.Type == options.File {
 				r.borrowMount(pod, value.Text)
 			}
@@ -55,7 +57,8 @@ func firstURL(urls string) string {
 	return strings.TrimSuffix(first, "/")
 }
 
-// borrowMount gives a job a file that only the writer's own volumes provide.
+// borrowMount makes a file available to a job by copying the volume from the pod that writes spans. It does nothing if
+// the job already mounts something there.
 func (r *renderer) borrowMount(pod jobPod, file string) {
 	own := pod.job.Common
 	own.VolumeMounts = pod.main.VolumeMounts
@@ -70,9 +73,9 @@ func (r *renderer) borrowMount(pod jobPod, file string) {
 
 func (r *renderer) cleaner() plan.Object {
 	pod := r.indexToolPod(r.Names.CronJob("-es-index-cleaner"), "cronjob-es-index-cleaner", &r.Cleaner.Job, corev1.RestartPolicyNever, strconv.Itoa(r.Cleaner.Days))
-	r.pass(pod, "INDEX_DATE_SEPARATOR", "es.index-date-separator")
+	r.copyOption(pod, "INDEX_DATE_SEPARATOR", "es.index-date-separator")
 	if separator, set := r.Writer().Options["es.index-date-separator"]; set && separator.Text == "" {
-		// The tool takes an empty variable for an absent one.
+		// The tool treats an empty variable as unset, so an empty separator must be an argument.
 		pod.main.Args = append(pod.main.Args, "--index-date-separator=")
 	}
 	if r.Cleaner.Aliases {
@@ -89,22 +92,24 @@ func (r *renderer) rolloverPod(name, component, action string) jobPod {
 	return pod
 }
 
-// skipsDependencies is the default on OpenShift, as it was with jaeger-operator.
+// skipsDependencies reports whether the rollover tool leaves out the dependencies index. That is the default on
+// OpenShift, as it was with jaeger-operator.
 func (r *renderer) skipsDependencies() bool {
 	set := r.Writer().Options
 	return set.Bool("skip-dependencies") || r.OpenShift && !set.Has("skip-dependencies")
 }
 
-// rolloverInit must finish before a span is written, or Elasticsearch makes an index with the write alias's name.
+// rolloverInit returns the Job that creates the first indices and their aliases. It must finish before any span is
+// written, or Elasticsearch creates a plain index with the name of the write alias.
 func (r *renderer) rolloverInit() []plan.Object {
 	if r.Rollover == nil {
 		return nil
 	}
 	pod := r.rolloverPod(r.Names.Job("-es-rollover-create-mapping"), "job-es-rollover-create-mapping", "init")
-	r.pass(pod, "SHARDS", "es.num-shards")
-	r.pass(pod, "REPLICAS", "es.num-replicas")
+	r.copyOption(pod, "SHARDS", "es.num-shards")
+	r.copyOption(pod, "REPLICAS", "es.num-replicas")
 	for _, index := range []string{"span", "service", "dependencies"} {
-		r.pass(pod, "PRIORITY_"+strings.ToUpper(index)+"_TEMPLATE", "es.prioirity-"+index+"-template")
+		r.copyOption(pod, "PRIORITY_"+strings.ToUpper(index)+"_TEMPLATE", "es.prioirity-"+index+"-template")
 	}
 	spec, set := pod.jobSpec(), r.Writer().Options
 	spec.BackoffLimit = cmp.Or(spec.BackoffLimit, new(int32(initRetries)))
@@ -127,7 +132,8 @@ func (r *renderer) rollover() plan.Object {
 func (r *renderer) lookback() plan.Object {
 	pod := r.rolloverPod(r.Names.CronJob("-es-lookback"), "cronjob-es-lookback", "lookback")
 	if ttl := r.Rollover.ReadTTL; ttl > 0 {
-		// Never days: the tool counts those back from the next midnight, which hides more.
+		// The unit is never days. The tool counts days back from the next midnight, and so would hide more than readTTL
+		// asks for.
 		unit, length := "seconds", time.Second
 		switch {
 		case ttl%time.Hour == 0:

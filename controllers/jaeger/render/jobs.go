@@ -51,8 +51,9 @@ func (r *renderer) cronJob(pod jobPod) plan.Object {
 	return plan.Object{Manifest: batchv1ac.CronJob(pod.name, r.Names.Namespace).WithLabels(pod.Labels).WithSpec(spec)}
 }
 
-// pass hands one of the writer's options to a job as a variable, through the Secret if it is sensitive.
-func (r *renderer) pass(pod jobPod, variable, option string, edits ...func(string) string) {
+// copyOption gives a job one of the options of the process that writes spans, as a variable. A sensitive value goes
+// through the configuration's Secret.
+func (r *renderer) copyOption(pod jobPod, variable, option string, edits ...func(string) string) {
 	value := r.Writer().Options[option]
 	text := value.Text
 	for _, edit := range edits {
@@ -71,10 +72,11 @@ func (r *renderer) pass(pod jobPod, variable, option string, edits ...func(strin
 	}
 }
 
-// passLogin also reads a password file that is a Secret's key, since no job can read the file.
-func (r *renderer) passLogin(pod jobPod, variablePrefix, optionPrefix string) {
-	r.pass(pod, variablePrefix+"USERNAME", optionPrefix+"username")
-	r.pass(pod, variablePrefix+"PASSWORD", optionPrefix+"password")
+// copyLogin gives a job the user name and the password. The jobs cannot read a password file, so if that file is a key
+// of a Secret, the variable refers to the key instead.
+func (r *renderer) copyLogin(pod jobPod, variablePrefix, optionPrefix string) {
+	r.copyOption(pod, variablePrefix+"USERNAME", optionPrefix+"username")
+	r.copyOption(pod, variablePrefix+"PASSWORD", optionPrefix+"password")
 	if file := r.Writer().Options.Text("es.password-file"); file != "" {
 		if key := settings.SecretKeyAt(&r.Writer().Pod, file); key != nil {
 			addEnv(&pod.main, corev1.EnvVar{Name: variablePrefix + "PASSWORD", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}})

@@ -27,8 +27,8 @@ type monitorEndpoint struct {
 	Interval string `json:"interval,omitempty"`
 }
 
-// monitoring has a Service of its own, which finds every pod once: the ingester
-// and the agent have no other, and the collector has two.
+// monitoring returns a ServiceMonitor, and a Service that selects each pod exactly once. The other Services would not
+// do, because the ingester and the agent have none, and the collector has two.
 func (r *renderer) monitoring() []plan.Object {
 	if !r.spec.ServiceMonitor.Enabled {
 		return nil

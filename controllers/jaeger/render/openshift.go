@@ -15,8 +15,9 @@ func (r *renderer) collectorCertificate() string {
 	return r.Names.Service(headlessService) + "-tls"
 }
 
-// caBundles are filled by OpenShift. jaeger-operator's have the same names and no owner.
-func (r *renderer) caBundles() []plan.Object {
+// caConfigMaps returns two empty ConfigMaps, which OpenShift fills with the CA certificates to trust. Those that
+// jaeger-operator made have the same names and no owner reference, so they are adopted by their labels.
+func (r *renderer) caConfigMaps() []plan.Object {
 	if !r.OpenShift {
 		return nil
 	}
@@ -29,22 +30,23 @@ func (r *renderer) caBundles() []plan.Object {
 	}
 }
 
-func (r *renderer) mountCABundles(pod *pod, container *corev1.Container) {
+func (r *renderer) mountCAs(pod *pod, container *corev1.Container) {
 	if !r.OpenShift {
 		return
 	}
 	trusted := configMapSource(r.Names.Plain("-trusted-ca"), corev1.KeyToPath{Key: "ca-bundle.crt", Path: "tls-ca-bundle.pem"})
 	service := configMapSource(r.Names.Plain("-service-ca"), corev1.KeyToPath{Key: "service-ca.crt", Path: "service-ca.crt"})
-	// OpenShift fills them at once, but a cluster that merely has the Route API never does.
+	// The volumes are optional. OpenShift fills the ConfigMaps at once, but another cluster that merely has the Route
+	// API never does.
 	trusted.ConfigMap.Optional, service.ConfigMap.Optional = new(true), new(true)
 	pod.mountIn(container, "trusted-ca", settings.TrustedCADir, trusted)
 	pod.mountIn(container, "service-ca", settings.ServiceCADir, service)
-	// Jaeger's image is Alpine, which does not look there by itself.
+	// Jaeger's image is based on Alpine, which does not look for certificates in that folder by itself.
 	addEnv(container, corev1.EnvVar{Name: "SSL_CERT_DIR", Value: settings.TrustedCADir})
 }
 
 func (r *renderer) addOpenShiftFiles(pod *pod, process *settings.Process) {
-	r.mountCABundles(pod, &pod.main)
+	r.mountCAs(pod, &pod.main)
 	serving := func(value options.Value) bool { return settings.Within(value.Text, settings.ServingCertDir) }
 	if r.OpenShift && process.Receives() && slices.ContainsFunc(process.Options.Sorted(), serving) {
 		pod.mount("serving-cert", settings.ServingCertDir, secretSource(r.collectorCertificate()))

@@ -14,7 +14,7 @@ import (
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
-// pod is a pod template under construction. The main container comes before any in Spec.
+// pod is a pod template under construction. In the finished template, main comes before the containers in Spec.
 type pod struct {
 	corev1.PodTemplateSpec
 	main corev1.Container
@@ -54,7 +54,7 @@ func (r *renderer) newContainer(name, image string, common *jaegerv1.Common) cor
 	return container
 }
 
-// addEnv leaves a variable that the user has set as it is.
+// addEnv adds a variable unless the container already has one of that name, so the user's own value wins.
 func addEnv(container *corev1.Container, variable corev1.EnvVar) {
 	if !slices.ContainsFunc(container.Env, func(other corev1.EnvVar) bool { return other.Name == variable.Name }) {
 		container.Env = append(container.Env, variable)
@@ -68,7 +68,7 @@ func (p *pod) setEnv(name, value string) {
 	}
 }
 
-// literal keeps the kubelet from expanding text in an argument or a variable.
+// literal escapes text for an argument or a variable, so that the kubelet does not expand $(NAME) or $$ in it.
 func literal(text string) string {
 	if !strings.Contains(text, "$$") && !strings.Contains(text, "$(") {
 		return text
@@ -94,7 +94,7 @@ func (p *pod) mountIn(container *corev1.Container, name, directory string, sourc
 	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: directory, ReadOnly: source.EmptyDir == nil})
 }
 
-// addVolumes skips the names that the pod already has.
+// addVolumes adds volumes to the pod, except those whose names it already has.
 func (p *pod) addVolumes(volumes ...corev1.Volume) {
 	taken := map[string]bool{}
 	for _, volume := range p.Spec.Volumes {

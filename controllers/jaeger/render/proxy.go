@@ -72,12 +72,13 @@ func (r *renderer) addProxy(pod *pod, process *settings.Process) {
 	pod.addVolumes(r.Proxy.Container.Volumes...)
 	pod.mountIn(&container, "proxy-cert", proxyCertDir, secretSource(r.proxyCertificate()))
 	pod.mountIn(&container, "proxy-cookie", proxyCookieDir, secretSource(CookieSecretName(r.Names)))
-	r.mountCABundles(pod, &container)
+	r.mountCAs(pod, &container)
 	pod.Spec.ServiceAccountName = r.proxyAccount()
 	pod.Spec.Containers = append(pod.Spec.Containers, container)
 }
 
-// proxyArgs lets a flag in spec.ingress.options replace Usher's own.
+// proxyArgs returns the arguments of the OAuth proxy. A flag in spec.ingress.options replaces Usher's flag of the same
+// name.
 func (r *renderer) proxyArgs(process *settings.Process) []string {
 	given, scheme := &r.spec.Ingress.OpenShift, "http"
 	if process.Options.TLS("query.http.") {

@@ -1,5 +1,7 @@
-// Package render turns a Jaeger's settings into its children, with the names,
-// labels and ports that jaeger-operator gave them. It is pure.
+// Package render turns a Jaeger's settings into its children. It reads nothing from the cluster.
+//
+// The children have the names, labels and ports that jaeger-operator gave them, so that Usher can take over a running
+// Jaeger without replacing them.
 package render
 
 import (
@@ -14,22 +16,22 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
-// Facts are what is known of the cluster. The zero value describes an empty one.
+// Facts are what Gather has read from the cluster. The zero value describes an empty cluster.
 type Facts struct {
 	// Sources holds the content of the Secrets and ConfigMaps that the spec names.
 	Sources settings.Sources
-	// Digests has an entry for each of those that exists, and Missing for each mounted Secret that does not.
+	// Digests holds a hash of each of those sources that exists. Missing names the mounted Secrets that do not exist.
 	Digests map[settings.Source]string
 	Missing map[string]bool
-	// Selectors holds the live selector of each of Selecting that exists.
+	// Selectors holds the live selectors of the children that Selecting lists, where those exist.
 	Selectors map[Ref]map[string]string
-	// ProxyEnv is the operator's own HTTP proxy, which pods inherit.
+	// ProxyEnv holds Usher's own HTTP proxy variables, which the pods inherit.
 	ProxyEnv []corev1.EnvVar
 
 	// Console is true if the cluster has ConsoleLinks, and RouteHost is the host of the live Route.
 	Console   bool
 	RouteHost string
-	// Generated holds the data of the Secrets that Usher makes once, by name.
+	// Generated holds, by name, the data of the Secrets that Usher generates once and never changes.
 	Generated map[string]map[string][]byte
 	// AwaitingCA is true until the CA for a provisioned Elasticsearch is stored.
 	AwaitingCA bool
@@ -39,7 +41,7 @@ type renderer struct {
 	*settings.Settings
 	spec  *jaegerv1.JaegerSpec
 	facts Facts
-	// open and hidden collect the content of the configuration's ConfigMap and Secret.
+	// open collects the keys of the configuration's ConfigMap, and hidden collects those of its Secret.
 	open, hidden map[string]string
 }
 
@@ -57,11 +59,12 @@ func Plan(obj *jaegerv1.Jaeger, resolved settings.Settings, facts Facts) (plan.P
 	setUp, cronJobs := r.rolloverInit(), r.cronJobs()
 
 	stages := []plan.Stage{
-		{Objects: slices.Concat([]plan.Object{r.account()}, r.proxySupport(), r.caBundles(), r.configuration(), r.certificates())},
+		{Objects: slices.Concat([]plan.Object{r.account()}, r.proxySupport(), r.caConfigMaps(), r.configuration(), r.certificates())},
 		{Objects: r.cluster(), AwaitReady: true},
 		{Objects: setUp, AwaitReady: true},
 		{Objects: slices.Concat(workloads, r.services(), r.autoscalers(), r.exposure(), r.monitoring(), cronJobs)},
-		// The link's name can clash with one from another namespace, which must not hold back the pods.
+		// The link is last, because its name can clash with that of another namespace's link, and such a clash must not
+		// hold back the pods.
 		{Objects: r.consoleLink()},
 	}
 	return plan.Plan{Stages: slices.DeleteFunc(stages, func(stage plan.Stage) bool { return len(stage.Objects) == 0 })}, nil
@@ -69,7 +72,8 @@ func Plan(obj *jaegerv1.Jaeger, resolved settings.Settings, facts Facts) (plan.P
 
 const nameLabel = "app.kubernetes.io/name"
 
-// labels keeps jaeger-operator's value for managed-by, because it is in selectors, which cannot change.
+// labels returns a child's standard labels. The value of managed-by is still jaeger-operator, because that label is
+// part of selectors, which cannot change.
 func (r *renderer) labels(name, component string) map[string]string {
 	return map[string]string{
 		"app":                       "jaeger",
@@ -81,12 +85,12 @@ func (r *renderer) labels(name, component string) map[string]string {
 	}
 }
 
-// instanceLabels are on everything that jaeger-operator made for this Jaeger.
+// instanceLabels returns the labels that jaeger-operator put on everything that it made for this Jaeger.
 func (r *renderer) instanceLabels() map[string]string {
 	return map[string]string{settings.InstanceLabel: settings.LabelValue(r.Names.Name), settings.ManagedByLabel: "jaeger-operator"}
 }
 
-// withUserLabels lets the user's labels win, except for those that identify the object.
+// withUserLabels merges the user's labels over Usher's own, except for those that identify the object.
 func withUserLabels(own, user map[string]string) map[string]string {
 	labels := merged(own, user)
 	for _, key := range settings.IdentityLabels {
@@ -95,7 +99,7 @@ func withUserLabels(own, user map[string]string) map[string]string {
 	return labels
 }
 
-// merged lays each map over the ones before it.
+// merged joins maps into one. Where they share a key, the later map wins.
 func merged(layers ...map[string]string) map[string]string {
 	all := map[string]string{}
 	for _, layer := range layers {
@@ -104,7 +108,8 @@ func merged(layers ...map[string]string) map[string]string {
 	return all
 }
 
-// account exists even if the spec names another, because cloud identities may be bound to it.
+// account returns the Jaeger's own service account. It is rendered even if the spec names another, because a cloud
+// identity may be bound to it.
 func (r *renderer) account() plan.Object {
 	name := r.Names.Name
 	return plan.Object{Manifest: corev1ac.ServiceAccount(name, r.Names.Namespace).WithLabels(r.labels(name, "service-account"))}

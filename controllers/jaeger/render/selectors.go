@@ -23,7 +23,7 @@ var (
 	serviceKind    = schema.GroupKind{Kind: "Service"}
 )
 
-// The suffixes of Service names.
+// These are the suffixes of the Services' names.
 const (
 	collectorService = "-collector"
 	headlessService  = "-collector-headless"
@@ -31,7 +31,8 @@ const (
 	agentService     = "-agent"
 )
 
-// Selecting lists the children whose live selector rendering keeps.
+// Selecting lists the children that have a selector. Gather reads their live selectors, so that rendering can keep
+// them.
 func Selecting(s *settings.Settings) []Ref {
 	var refs []Ref
 	for _, process := range s.Processes {
@@ -43,7 +44,7 @@ func Selecting(s *settings.Settings) []Ref {
 	return refs
 }
 
-// identity is what jaeger-operator called a workload and its parts.
+// identity holds the names that jaeger-operator gave a workload, its labels and its container.
 type identity struct {
 	Ref
 	nameLabel, component, container string
@@ -65,8 +66,8 @@ func (r *renderer) ownLabels(process *settings.Process) map[string]string {
 	return r.labels(id.nameLabel, id.component)
 }
 
-// selector is the live one, since it cannot change. A new one holds none of
-// the user's labels, so that those stay free to change.
+// selector returns a workload's selector. An existing workload keeps the one that it has, because a selector cannot
+// change. A new one holds none of the user's labels, so that the user stays free to change those.
 func (r *renderer) selector(process *settings.Process) map[string]string {
 	if live := r.facts.Selectors[identify(r.Names, process.Place).Ref]; len(live) > 0 {
 		return live
@@ -83,7 +84,8 @@ func (r *renderer) podLabels(process *settings.Process) map[string]string {
 	return merged(withUserLabels(r.ownLabels(process), process.Pod.Labels), r.selector(process))
 }
 
-// serviceSelector is the live one for as long as it finds the process's pods.
+// serviceSelector returns a Service's selector. An existing Service keeps the one that it has for as long as that
+// matches the process's pods.
 func (r *renderer) serviceSelector(name string, process *settings.Process) map[string]string {
 	live := r.facts.Selectors[Ref{serviceKind, name}]
 	if live[settings.ComponentLabel] != "" && live[settings.InstanceLabel] != "" && labels.SelectorFromValidatedSet(live).Matches(labels.Set(r.podLabels(process))) {

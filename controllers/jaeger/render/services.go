@@ -56,8 +56,8 @@ func port(name string, protocol corev1.Protocol, number, target int32) *serviceP
 	return corev1ac.ServicePort().WithName(name).WithProtocol(protocol).WithPort(number).WithTargetPort(intstr.FromInt32(target))
 }
 
-// portsOf offers listeners at their standard ports, wherever an option has moved them.
-// It takes pairs of a listener's name and the name of its Service port.
+// portsOf returns Service ports for some of a process's listeners. Each has its standard number, even if an option has
+// moved the listener. Each pair of names is that of a listener and that of its Service port.
 func portsOf(process *settings.Process, names ...[2]string) []*servicePort {
 	var ports []*servicePort
 	for _, pair := range names {
@@ -68,7 +68,8 @@ func portsOf(process *settings.Process, names ...[2]string) []*servicePort {
 	return ports
 }
 
-// withAdminPort follows admin.http.host-port, as jaeger-operator did, unless another of the Service's ports has that number.
+// withAdminPort adds the port for metrics. As with jaeger-operator, its number follows the option admin.http.host-port,
+// unless another of the Service's ports has that number.
 func withAdminPort(ports []*servicePort, process *settings.Process, role options.Place) []*servicePort {
 	admin, _ := process.Listener(settings.PortAdmin)
 	number := cmp.Or(process.Options.Address(admin.Option).Port, settings.AdminPort(role))
@@ -127,7 +128,7 @@ func (r *renderer) agentPorts() []*servicePort {
 		[2]string{settings.PortThriftCompact, settings.PortThriftCompact},
 		[2]string{settings.PortThriftBinary, settings.PortThriftBinary},
 	)
-	// Like port 14267, this one is kept only for whatever names it.
+	// Nothing listens on this port either. Like port 14267, it is kept because other objects may name it.
 	ports = append(ports, port("zk-compact-trft", corev1.ProtocolUDP, 5775, 5775))
 	return withAdminPort(ports, process, options.InAgent)
 }

@@ -48,7 +48,8 @@ func (r *renderer) workloads() ([]plan.Object, error) {
 	return objects, nil
 }
 
-// rollout rolls wherever two pods can run side by side, so that no span is refused meanwhile.
+// rollout returns a Deployment's strategy. By default, that is a rolling update wherever two pods can run side by side,
+// so that no span is refused during the update. Pods with local storage or a volume claim are recreated instead.
 func (r *renderer) rollout(process *settings.Process) appsv1.DeploymentStrategy {
 	given := ptr.Deref(process.Rollout, appsv1.DeploymentStrategy{})
 	claims := slices.ContainsFunc(process.Pod.Volumes, func(volume corev1.Volume) bool { return volume.PersistentVolumeClaim != nil })
@@ -59,7 +60,7 @@ func (r *renderer) rollout(process *settings.Process) appsv1.DeploymentStrategy 
 	rolling := ptr.Deref(given.RollingUpdate, appsv1.RollingUpdateDeployment{})
 	if affinity := process.Pod.Affinity; process.Rollout == nil && affinity != nil && affinity.PodAntiAffinity != nil &&
 		len(affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0 {
-		// With a pod on every node, a new one has nowhere to go until an old one leaves.
+		// If anti-affinity has put a pod on every node, a new one has nowhere to go until an old one leaves.
 		rolling.MaxUnavailable = new(intstr.FromInt32(1))
 	}
 	rolling.MaxSurge, rolling.MaxUnavailable = cmp.Or(rolling.MaxSurge, &quarter), cmp.Or(rolling.MaxUnavailable, &quarter)
@@ -104,7 +105,8 @@ func (r *renderer) processPod(process *settings.Process, container string) (*pod
 	return pod, nil
 }
 
-// digests stand for the content of the Secrets and ConfigMaps that a process reads.
+// digests returns the hashes of the Secrets and ConfigMaps that a process reads, so that a change to one rolls its
+// pods.
 func (r *renderer) digests(process *settings.Process) []string {
 	var digests []string
 	for _, need := range r.Needs(process) {
@@ -140,11 +142,12 @@ func (r *renderer) addStorageAccess(pod *pod, process *settings.Process) {
 		r.mountClusterCertificate(pod)
 	case r.Backend() != options.Badger:
 	case !process.Options.Off("badger.ephemeral"):
-		// The root file system may be read-only.
+		// Badger keeps an ephemeral database in a temporary folder, and the root file system may be read-only.
 		pod.mount("scratch", settings.ScratchDir, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 		pod.setEnv("TMPDIR", settings.ScratchDir)
 	case !r.OpenShift:
-		// A new volume belongs to root. OpenShift assigns a group by itself, and refuses any other.
+		// A new volume belongs to root, so Badger needs a group that may write to it. OpenShift assigns such a group by
+		// itself, and refuses any other.
 		pod.Spec.SecurityContext.FSGroup = cmp.Or(pod.Spec.SecurityContext.FSGroup, new(int64(imageUser)))
 	}
 }

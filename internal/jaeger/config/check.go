@@ -15,7 +15,7 @@ import (
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
-// Findings takes what CheckOverlay finds.
+// Findings receives the errors and warnings of CheckOverlay.
 type Findings interface {
 	Invalid(path *field.Path, value any, format string, args ...any)
 	Required(path *field.Path, format string, args ...any)
@@ -47,8 +47,8 @@ type checker struct {
 	stock bool
 }
 
-// CheckOverlay checks a process's raw configuration for what would keep Jaeger from starting:
-// its frame, the types of its components, and every reference from one to another.
+// CheckOverlay checks a process's overlay for mistakes that would keep Jaeger from starting. It checks the structure of
+// the file, the types of its components, and every reference from one component to another.
 func CheckOverlay(s *settings.Settings, p *settings.Process, findings Findings) {
 	c := checker{Findings: findings, path: p.Place.Path().Child("config"), process: p, stock: !p.CustomImage && !p.Since(TestedMinor+1)}
 	c.config = build(s, p).config
@@ -64,7 +64,8 @@ func CheckOverlay(s *settings.Settings, p *settings.Process, findings Findings) 
 	c.checkEndpoints()
 }
 
-// fields checks that content is a map with known keys, and returns it. No known keys means any.
+// fields checks that content is a map that has only the known keys, and returns it. If no keys are given, any key is
+// allowed.
 func (c *checker) fields(content any, path *field.Path, known ...string) map[string]any {
 	fields, ok := content.(map[string]any)
 	if !ok && content != nil {
@@ -120,7 +121,8 @@ func (c *checker) checkComponents() {
 	}
 }
 
-// listed is a component that service names. A connector counts once it is an exporter.
+// listed is a component that is named under service, and so runs. A connector counts as listed once a pipeline exports
+// to it.
 type listed struct{ section, name string }
 
 func listedIn(c *otel.Config) map[listed]bool {
@@ -232,7 +234,8 @@ func (c *checker) checkBackends() {
 	}
 }
 
-// checkEndpoints keeps the generated servers where probes and Services expect them, and others off their ports.
+// checkEndpoints refuses to move a generated server from the port at which probes and Services expect it. It also
+// refuses to put another server on such a port.
 func (c *checker) checkEndpoints() {
 	taken := map[string]string{}
 	for _, listener := range c.process.Listeners() {

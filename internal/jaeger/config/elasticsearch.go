@@ -8,19 +8,20 @@ import (
 	"github.com/usher-operator/usher/internal/otel"
 )
 
-// RotationSince is the first minor release that takes indices.*.rotation, and has no use for Retired.
+// RotationSince is the first minor release of Jaeger 2 that takes indices.*.rotation. It also ignores the options in
+// Retired.
 const RotationSince = 20
 
 // Retired lists the options, without their prefix, that have no effect from RotationSince on.
 var Retired = []string{"disable-health-check", "send-get-body-as", "sniffer-tls-enabled", "bulk.actions"}
 
-// archiveAge makes every archived trace findable.
+// archiveAge is how far back the archive is searched. At 50 years, it lets every archived trace be found.
 const archiveAge = "438000h"
 
 func (b *builder) elasticsearch(backend otel.Tree, prefix string, isArchive bool) {
 	backend.SetDefault("http_compression", false)
 	if !b.options.TLS(prefix) {
-		// Here, insecure: true would turn off certificate checks and not TLS.
+		// The block is removed, because for Elasticsearch insecure: true turns off certificate checks and not TLS.
 		backend.Remove("tls")
 	}
 	if b.options.Bool("query.bearer-token-propagation") {
@@ -61,19 +62,22 @@ func (b *builder) datedIndices(backend otel.Tree) {
 	}
 }
 
-// archiveIndices uses a date layout without a date, which yields Jaeger v1's index jaeger-span-archive.
+// archiveIndices gives the archive the index that it had in Jaeger v1, jaeger-span-archive. It does so with a date
+// layout that holds no date.
 func (b *builder) archiveIndices(backend otel.Tree) {
 	backend["max_span_age"] = archiveAge
 	backend.Set("indices.spans.date_layout", "archive")
 	backend.Set("indices.services.date_layout", "archive")
 	same := func(name string) bool { return b.options["es."+name].Text == b.options["es-archive."+name].Text }
 	if same("server-urls") && same("index-prefix") {
-		// The templates would replace the primary's, whose pattern covers the archive too.
+		// The archive's index templates would replace those of the primary storage, whose pattern covers the archive
+		// too.
 		backend["create_mappings"] = false
 	}
 }
 
-// IndexPrefix is the prefix as the index tools take it: without the dash that they append.
+// IndexPrefix returns the prefix as the index tools take it. They append a dash themselves, so a trailing one is
+// removed.
 func IndexPrefix(text string) string {
 	return strings.TrimSuffix(text, "-")
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/usher-operator/usher/internal/otel"
 )
 
-// Jaeger v1's defaults. With those of v2, the spans already in the topic would be skipped or unreadable.
+// These are Jaeger v1's defaults. With those of v2, the spans already in the topic would be skipped or unreadable.
 const (
 	DefaultTopic    = "jaeger-spans"
 	DefaultEncoding = "protobuf"

@@ -22,7 +22,8 @@ func processorKeys(kind string) []string {
 	}[kind])
 }
 
-// checkProcessor looks one level into the components that most overlays are written for.
+// checkProcessor checks the top-level settings of a processor. Only processors are checked this closely, because most
+// overlays are written for them.
 func (c *checker) checkProcessor(name string, content any, path *field.Path) {
 	fields := c.fields(content, path, processorKeys(otel.TypeOf(name))...)
 	for _, key := range []string{"timeout", "check_interval", "decision_wait"} {

@@ -11,7 +11,7 @@ import (
 	"github.com/usher-operator/usher/internal/otel"
 )
 
-// The names of the backends.
+// These are the names of the backends in the jaeger_storage extension.
 const (
 	primary = "primary"
 	archive = "archive"
@@ -19,11 +19,11 @@ const (
 )
 
 const (
-	// DefaultMaxTraces stands in for Jaeger v1's "no limit", with which v2 does not start.
+	// DefaultMaxTraces replaces Jaeger v1's default of no limit, because v2 does not start without a limit.
 	DefaultMaxTraces = 1_000_000
-	// DefaultKeyspace is the one that Jaeger 1.65 opened.
+	// DefaultKeyspace is the Cassandra keyspace that Jaeger 1.65 used by default.
 	DefaultKeyspace = "jaeger_dc1"
-	// DefaultBadgerTTL is Jaeger's own.
+	// DefaultBadgerTTL is how long Jaeger keeps spans in Badger by default.
 	DefaultBadgerTTL = 72 * time.Hour
 
 	defaultCassandraPort = 9042
@@ -91,7 +91,8 @@ func (b *builder) backend(block options.Block, prefix string) otel.Tree {
 	return otel.Tree{string(b.settings.Storage): backend}
 }
 
-// plaintextUnlessAsked is for the clients that speak TLS in v2 unless they are told not to.
+// plaintextUnlessAsked turns a client's TLS off unless an option turns it on. In Jaeger v2 these clients use TLS by
+// default, which they did not in v1.
 func (b *builder) plaintextUnlessAsked(client otel.Tree, key, prefix string) {
 	if !b.options.TLS(prefix) {
 		client.Remove(key)

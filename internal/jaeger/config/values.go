@@ -10,8 +10,8 @@ import (
 	"github.com/usher-operator/usher/internal/otel"
 )
 
-// asText follows a reference that must yield a string. Jaeger parses a variable as YAML
-// when it is the whole value, so that 12345 would be a number and #x nothing at all.
+// asText is a reference to an empty variable, which is appended to a reference that must yield a string. If a reference
+// is the whole value, Jaeger parses the variable as YAML, so 12345 would become a number and #x a comment.
 const asText = "${env:USHER_EMPTY:-}"
 
 // encode gives a value the type that Jaeger v2's strict decoder wants.
@@ -43,7 +43,8 @@ func encode(value options.Value) any {
 	return value.Typed
 }
 
-// references rewrites each $(NAME) of a pending value, in which every other $ is already doubled.
+// references rewrites each $(NAME) as ${env:NAME}, which Jaeger expands when it starts. It takes the text of a pending
+// value, which is one whose variables Usher could not read. Every other $ in such text is already doubled.
 func references(text string) string {
 	parts := strings.Split(text, "$$")
 	for i, part := range parts {
@@ -62,7 +63,7 @@ func references(text string) string {
 	return strings.Join(parts, "$$")
 }
 
-// tagValue rewrites Jaeger v1's ${NAME:default}.
+// tagValue rewrites a tag's value from Jaeger v1's ${NAME:default} to the syntax of v2. It escapes any other value.
 func tagValue(text string) string {
 	inner, opened := strings.CutPrefix(text, "${")
 	inner, closed := strings.CutSuffix(inner, "}")

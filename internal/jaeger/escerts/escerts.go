@@ -24,7 +24,7 @@ const (
 // Secret is the data of a Kubernetes Secret.
 type Secret = map[string][]byte
 
-// NewAuthority makes a CA, under the keys ca and ca-key.
+// NewAuthority makes a CA. Its certificate is under the key ca, and its private key under ca-key.
 func NewAuthority() (Secret, error) {
 	template := newTemplate("openshift-cluster-logging-signer")
 	template.IsCA, template.KeyUsage, template.ExtKeyUsage = true, x509.KeyUsageCertSign|x509.KeyUsageCRLSign, nil
@@ -71,7 +71,8 @@ func Nodes(authority Secret, cluster, namespace string) (Secret, error) {
 	return secret, nil
 }
 
-// nodeNames adds the registered ID 1.2.3.4.5.5, by which nodes know each other. crypto/x509 cannot write one.
+// nodeNames builds the subject alternative names of a node's certificate. Nodes recognise each other by the registered
+// ID 1.2.3.4.5.5 among those names. The extension is encoded here because crypto/x509 cannot write a registered ID.
 func nodeNames(hosts []string) (pkix.Extension, error) {
 	const dnsName, ipAddress, registeredID = 2, 7, 8
 	names := []asn1.RawValue{
@@ -96,7 +97,8 @@ func newTemplate(name string) *x509.Certificate {
 	}
 }
 
-// sign makes a key and its certificate as PEM. The template of a CA signs itself.
+// sign makes a key and its certificate, both as PEM. A CA's certificate is signed by its own key, and any other by the
+// authority.
 func sign(template *x509.Certificate, authority Secret) (certPEM, keyPEM []byte, err error) {
 	key, err := rsa.GenerateKey(rand.Reader, keyBits)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 )
 
-// Where Usher mounts its own volumes, whose names all start with VolumePrefix.
+// These are the paths at which Usher mounts its own volumes. The names of those volumes all start with VolumePrefix.
 const (
 	VolumePrefix = "usher-"
 	OwnDirectory = "/etc/usher"
@@ -21,7 +21,8 @@ const (
 	ScratchDir     = OwnDirectory + "/scratch"
 	ClusterCertDir = OwnDirectory + "/elasticsearch"
 
-	// These are where jaeger-operator put OpenShift's certificates, and users' options point there.
+	// jaeger-operator put OpenShift's certificates in these folders. They must not move, because users' options point
+	// to them.
 	ServingCertDir = "/etc/tls-config"
 	TrustedCADir   = "/etc/pki/ca-trust/extracted/pem"
 	ServiceCADir   = "/etc/pki/ca-trust/source/service-ca"
@@ -33,7 +34,7 @@ func Within(file, directory string) bool {
 	return file == directory || strings.HasPrefix(file, strings.TrimSuffix(directory, "/")+"/")
 }
 
-// Mounted is a path as a volume provides it.
+// Mounted says which volume and which mount provide a path in a container.
 type Mounted struct {
 	Mount  corev1.VolumeMount
 	Volume corev1.Volume
@@ -59,8 +60,8 @@ func MountOf(pod *jaegerv1.Common, file string) (Mounted, bool) {
 	return found, true
 }
 
-// Key returns the key of a Secret or ConfigMap volume that appears at the path.
-// It is false for any other volume, and for a path that the volume cannot provide.
+// Key returns the key of the Secret or ConfigMap that appears at the path. It returns false for any other sort of
+// volume, and for a path that the volume cannot provide.
 func (m Mounted) Key() (string, bool) {
 	var items []corev1.KeyToPath
 	switch {

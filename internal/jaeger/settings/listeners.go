@@ -12,7 +12,7 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
-// The names of container ports. All but the last two are jaeger-operator's.
+// These are the names of the container ports. All but the last two are the names that jaeger-operator used.
 const (
 	PortZipkin        = "zipkin"
 	PortJaegerGRPC    = "grpc"
@@ -30,9 +30,9 @@ const (
 )
 
 const (
-	// HealthPort answers the probes. Jaeger v2 cannot serve them beside its metrics.
+	// HealthPort is the port that answers probes. Jaeger v2 cannot answer them on the port of its metrics, as v1 did.
 	HealthPort = 13133
-	// HealthPath is the only path that it answers.
+	// HealthPath is the only path that HealthPort answers.
 	HealthPath = "/status"
 	// ProxyPort is where the OAuth proxy listens, in the same pod as the UI.
 	ProxyPort = 8443
@@ -50,7 +50,8 @@ type Listener struct {
 
 	// Block is the server's place in the v2 configuration.
 	Block options.Block
-	// Option moves the server, and TLSPrefix starts its TLS options. Either may be empty.
+	// Option names the option that sets the server's address, and TLSPrefix is what its TLS options start with. Either
+	// may be empty.
 	Option, TLSPrefix string
 }
 
@@ -122,7 +123,7 @@ func AdminPort(place options.Place) int32 {
 	return 14269
 }
 
-// Is reports whether a probe's port, by number or by name, is this server's.
+// Is reports whether a probe's port, given by number or by name, belongs to this server.
 func (l Listener) Is(port intstr.IntOrString) bool {
 	return l.Protocol == corev1.ProtocolTCP && (port == intstr.FromInt32(l.Port) || port == intstr.FromString(l.Name))
 }

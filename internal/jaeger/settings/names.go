@@ -11,17 +11,18 @@ import (
 // maxCronJobName leaves room for the suffix that each of its Jobs gets.
 const maxCronJobName = 52
 
-// Names derives the names of a Jaeger's children as jaeger-operator did, so that they survive a takeover.
+// Names derives the names of a Jaeger's children as jaeger-operator did, so that the children keep their names when
+// Usher takes over.
 type Names struct {
 	Name, Namespace string
 }
 
-// Plain is the name of an object whose kind allows long names with dots.
+// Plain returns the name for a kind of object that allows long names with dots.
 func (n Names) Plain(suffix string) string {
 	return n.Name + suffix
 }
 
-// Service is a name that is also a DNS label. Those must start with a letter.
+// Service returns the name of a Service, which must be a DNS label that starts with a letter.
 func (n Names) Service(suffix string) string {
 	name := DNSLabel(n.Name)
 	if strings.IndexAny(name, "0123456789") == 0 {
@@ -30,17 +31,18 @@ func (n Names) Service(suffix string) string {
 	return fit(name, suffix, validation.DNS1035LabelMaxLength)
 }
 
-// Job is the name of a one-off Job.
+// Job returns the name of a one-off Job.
 func (n Names) Job(suffix string) string {
 	return fit(n.Name, suffix, validation.DNS1123LabelMaxLength)
 }
 
-// CronJob is the name of a CronJob.
+// CronJob returns the name of a CronJob.
 func (n Names) CronJob(suffix string) string {
 	return fit(n.Name, suffix, maxCronJobName)
 }
 
-// Route is a name that fits in one DNS label together with the namespace, as OpenShift's generated hosts need.
+// Route returns the name of the Route. OpenShift joins it with the namespace to generate a host, so the two must fit in
+// one DNS label.
 func (n Names) Route() string {
 	most := validation.DNS1123LabelMaxLength - 1 - len(n.Namespace)
 	if most < 1 {
@@ -49,7 +51,7 @@ func (n Names) Route() string {
 	return fit(DNSLabel(n.Name), "", most)
 }
 
-// Collectors is the host name that resolves to every pod that receives spans.
+// Collectors returns the host name that resolves to every pod that receives spans.
 func (n Names) Collectors() string {
 	return n.Service("-collector-headless") + "." + n.Namespace + ".svc"
 }
@@ -59,7 +61,7 @@ type Certificate struct {
 	Secret, CA, Cert, Key string
 }
 
-// ClientCertificate is Jaeger's certificate for a provisioned Elasticsearch.
+// ClientCertificate says where Jaeger's certificate for a provisioned Elasticsearch is stored.
 func (n Names) ClientCertificate(cluster *jaegerv1.ElasticsearchSpec) Certificate {
 	if isTrue(cluster.UseCertManagement) {
 		return Certificate{Secret: "jaeger-" + cluster.Name, CA: "ca-bundle.crt", Cert: "tls.crt", Key: "tls.key"}
@@ -67,7 +69,7 @@ func (n Names) ClientCertificate(cluster *jaegerv1.ElasticsearchSpec) Certificat
 	return Certificate{Secret: n.Name + "-jaeger-" + cluster.Name, CA: "ca", Cert: "cert", Key: "key"}
 }
 
-// DNSLabel replaces the dots of an object's name.
+// DNSLabel replaces the dots in an object's name with dashes.
 func DNSLabel(name string) string {
 	return strings.ReplaceAll(name, ".", "-")
 }
@@ -77,7 +79,7 @@ func LabelValue(name string) string {
 	return fit(name, "", validation.LabelValueMaxLength)
 }
 
-// fit cuts the name, never the suffix.
+// fit joins a name and a suffix. If the result would be too long, it shortens the name and never the suffix.
 func fit(name, suffix string, most int) string {
 	name = name[:min(len(name), most-len(suffix))]
 	if suffix != "" {
@@ -86,7 +88,7 @@ func fit(name, suffix string, most int) string {
 	return strings.Trim(name+suffix, "-.")
 }
 
-// The labels by which Services, and jaeger-operator after a rollback, find a Jaeger's objects.
+// Services find a Jaeger's pods by these labels. After a rollback, jaeger-operator finds its objects by them too.
 const (
 	InstanceLabel  = "app.kubernetes.io/instance"
 	ComponentLabel = "app.kubernetes.io/component"

@@ -1,5 +1,8 @@
-// Package settings is a Jaeger spec after admission: parsed, merged and with every derived
-// default filled in. Rendering takes these types, so it parses no text.
+// Package settings describes a Jaeger spec after admission: parsed, merged and with every derived default filled in.
+// Rendering takes these types, so it parses no text.
+//
+// A process is one of a Jaeger's workloads, such as its collector. A source is a Secret or a ConfigMap that the spec
+// names.
 package settings
 
 import (
@@ -19,7 +22,7 @@ type Settings struct {
 	Names     Names
 	OpenShift bool
 
-	// Processes has the one that receives spans first.
+	// Processes lists the workloads. The first is the one that receives spans.
 	Processes []Process
 	// Sampling is the content of the strategies file.
 	Sampling map[string]any
@@ -39,14 +42,14 @@ type Settings struct {
 	Gateways []expose.Parent
 	// Proxy is nil unless an OAuth proxy stands in front of the UI.
 	Proxy *Proxy
-	// ScrapeInterval is the ServiceMonitor's, or zero for the default.
+	// ScrapeInterval is the interval of the ServiceMonitor. Zero leaves it to Prometheus.
 	ScrapeInterval time.Duration
 }
 
 // Exposure is the kind of object that publishes the UI.
 type Exposure int
 
-// The exposures.
+// The UI is published in one of these ways, or not at all.
 const (
 	NotExposed Exposure = iota
 	ByIngress
@@ -64,14 +67,16 @@ type Process struct {
 	// Pod is the component's pod settings merged over the top-level ones, with its Secrets in EnvFrom.
 	Pod jaegerv1.Common
 
-	// Replicas is nil where something else owns the number, and Autoscaler is nil without one.
+	// Replicas is nil if Usher leaves the number of pods to an autoscaler or to the user. Autoscaler is nil if there is
+	// none.
 	Replicas   *int32
 	Autoscaler *Autoscaler
 	Rollout    *appsv1.DeploymentStrategy
 
-	// Written holds the options in the spec. Options adds those from variables, and defaults.
+	// Written holds the options that the spec sets. Options also holds those from environment variables, and the
+	// defaults.
 	Written, Options options.Set
-	// Overlay is raw v2 configuration.
+	// Overlay is the user's own Jaeger v2 configuration, which is merged over the generated one.
 	Overlay map[string]any
 	// Metrics is true if the process reads span metrics from Prometheus.
 	Metrics bool
@@ -101,7 +106,7 @@ type Cleaner struct {
 type Rollover struct {
 	Job
 	Conditions string
-	// ReadTTL is zero for the tool's own default.
+	// ReadTTL is how long an index stays searchable. Zero leaves it to the tool's own default.
 	ReadTTL time.Duration
 }
 

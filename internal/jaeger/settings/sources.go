@@ -26,7 +26,8 @@ func SourceOf(from corev1.EnvFromSource) (source Source, optional bool) {
 	return Source{}, true
 }
 
-// KeyOf is SourceOf for a variable. The key is empty unless it comes from a Secret or a ConfigMap.
+// KeyOf names the object and the key behind a variable, and says whether they may be missing. The key is empty unless
+// the variable comes from a Secret or a ConfigMap.
 func KeyOf(variable corev1.EnvVar) (source Source, key string, optional bool) {
 	switch from := variable.ValueFrom; {
 	case from != nil && from.SecretKeyRef != nil:
@@ -44,7 +45,7 @@ func isTrue(flag *bool) bool {
 // Need is one use of a source by a pod.
 type Need struct {
 	Source
-	// Key is set if the pod needs that one key.
+	// Key is set if the pod reads one key and not the whole source.
 	Key      string
 	Optional bool
 	// Mounted is true for a volume, and false for variables.
@@ -71,7 +72,8 @@ func NeedsOf(pod *jaegerv1.Common) []Need {
 	return needs
 }
 
-// Needs is NeedsOf for a process, with its OAuth proxy and any certificate that another operator issues for it.
+// Needs lists the sources that the pods of a process use. Besides those of NeedsOf, it has the OAuth proxy's, and the
+// client certificate for Elasticsearch if Usher does not issue that itself.
 func (s *Settings) Needs(process *Process) []Need {
 	needs := NeedsOf(&process.Pod)
 	if s.Proxy != nil && process.Queries() {
