@@ -120,14 +120,15 @@ func (f *migrateFlags) run(cmd *cobra.Command, args []string) error {
 	if f.rollback {
 		return cluster.RollBack(cmd.Context(), types.NamespacedName{Namespace: namespace, Name: args[0]}, f.to)
 	}
-	report, err := cluster.Survey(cmd.Context(), namespace, args)
+	report, err := cluster.Assess(cmd.Context(), namespace, args)
 	if err != nil {
 		return err
 	}
 	if len(report.Jaegers) == 0 && namespace != "" {
 		fmt.Fprintf(cmd.ErrOrStderr(), "The namespace %s has no Jaeger: choose another with -n, or all with -A\n", namespace)
 	}
-	// People read the report before the progress, and programs want the verdicts after it.
+	// People want to read the report before the progress lines. Programs want the
+	// verdicts as they are after the handover.
 	if asJSON {
 		err = errors.Join(f.handOver(cmd.Context(), cluster, report), show(report))
 	} else if err = show(report); err == nil {
@@ -165,7 +166,7 @@ func (f *migrateFlags) reportOnFiles(cmd *cobra.Command, args []string, show fun
 	if err != nil {
 		return err
 	}
-	// A fault outside a Jaeger, such as in the text, may hide one.
+	// Errors in the other documents count too, because text that cannot be parsed may hold a Jaeger.
 	others := slices.DeleteFunc(results, func(result *offline.Result) bool { return result.GVK() == jaegerv1.JaegerKind })
 	if err := errors.Join(printFindings(cmd.ErrOrStderr(), others), show(report)); err != nil {
 		return err
@@ -176,7 +177,7 @@ func (f *migrateFlags) reportOnFiles(cmd *cobra.Command, args []string, show fun
 	return nil
 }
 
-// connect also returns the namespace to work in, or none for all.
+// connect returns the cluster and the namespace to work in. An empty namespace stands for all of them.
 func (f *migrateFlags) connect(cmd *cobra.Command) (*migrate.Cluster, string, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = f.kubeconfig

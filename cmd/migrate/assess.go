@@ -21,9 +21,9 @@ type assessor struct {
 	checker *offline.Checker
 	// world holds the Secrets that the Jaegers name.
 	world engine.World
-	// children has the old operator's objects by their owner.
+	// children holds the objects that the old operator made, under the name of the Jaeger that owns them.
 	children map[types.NamespacedName][]*unstructured.Unstructured
-	// injected has the users' Deployments with an agent sidecar, by the name of its Jaeger.
+	// injected holds the users' Deployments that have an agent sidecar, under the name of the agent's Jaeger.
 	injected map[string][]*unstructured.Unstructured
 }
 
@@ -45,7 +45,8 @@ func newAssessor(checker *offline.Checker, results []*offline.Result, related []
 	return s
 }
 
-// FromFiles assesses the Jaegers among results. The other objects may be their children, Secrets and users.
+// FromFiles assesses the Jaegers among results. The other objects are searched for their children, their Secrets and
+// the Deployments that have their sidecars.
 func FromFiles(ctx context.Context, checker *offline.Checker, results []*offline.Result) (*Report, error) {
 	var related []*unstructured.Unstructured
 	for _, result := range results {
@@ -99,7 +100,8 @@ func (s *assessor) assess(ctx context.Context, result *offline.Result) (*Assessm
 	return a, nil
 }
 
-// addWarnings leaves out those that another part of the assessment already gives.
+// addWarnings adds admission's warnings, except those about an ignored option or a v1
+// image, which have rows of their own.
 func (a *Assessment) addWarnings(warnings []offline.Finding) {
 	covered := map[string]bool{}
 	for _, use := range a.Options {

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
-// behaviourChanges lists what is lost or works differently, although the spec stays as it is.
+// behaviourChanges lists what is lost or works differently after a takeover, although the spec stays as it is.
 func behaviourChanges(spec *jaegerv1.JaegerSpec) []Note {
 	shape := options.ShapeOf(spec)
 	set := options.Set{}

@@ -14,8 +14,9 @@ var (
 	workloadKinds  = []schema.GroupVersionKind{deploymentKind, daemonSetKind}
 )
 
-// replacedKinds are those of the old children that a takeover updates or deletes.
-// It leaves Secrets and provisioned storage alone.
+// replacedKinds are the types of the old operator's objects that the report looks for. A takeover updates or
+// deletes such objects, and leaves Secrets and provisioned storage alone. A test compares the list with the
+// children that the Jaeger kind declares.
 var replacedKinds = []schema.GroupVersionKind{
 	deploymentKind,
 	daemonSetKind,
@@ -32,7 +33,8 @@ func describe(obj *unstructured.Unstructured) string {
 	return obj.GetKind() + " " + obj.GetName()
 }
 
-// compareChildren notes what restarts and, if the old children are known, what goes and which jobs are new.
+// compareChildren notes which workloads restart. If the old operator's objects are known, it also notes which of them
+// are deleted, and which workloads and Ingresses are new.
 func compareChildren(old, rendered []*unstructured.Unstructured, a *Assessment) {
 	among := func(objects []*unstructured.Unstructured, obj *unstructured.Unstructured) bool {
 		return slices.ContainsFunc(objects, func(other *unstructured.Unstructured) bool { return describe(other) == describe(obj) })

@@ -30,7 +30,7 @@ const (
 	pollInterval               = 500 * time.Millisecond
 )
 
-// ErrRefused is the cause of an error that the cluster's state explains, and that trying again will not fix.
+// ErrRefused is wrapped by errors that are due to the cluster's state, and that trying again will not fix.
 var ErrRefused = errors.New("stopped")
 
 // Cluster migrates the Jaegers of a cluster, with the rights of whoever runs the command.
@@ -40,18 +40,18 @@ type Cluster struct {
 	Manifests fs.FS
 	// Progress gets a line for each step.
 	Progress io.Writer
-	// Timeout bounds the wait for one Jaeger. Zero does not wait.
+	// Timeout limits the wait for one Jaeger. Zero means that nothing is waited for.
 	Timeout time.Duration
 
 	client client.Client
 	facts  platform.Facts
 }
 
-// Connect finds out which optional APIs the cluster serves.
+// Connect makes the client, and finds out which optional APIs the cluster serves.
 func (c *Cluster) Connect(config *rest.Config) error {
 	config = rest.CopyConfig(config)
 	config.QPS = -1
-	// The report has already given admission's warnings.
+	// Admission's warnings are dropped, because the report already gives them.
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 	direct, err := client.New(config, client.Options{FieldOwner: fieldManager})
 	if err != nil {
@@ -105,7 +105,7 @@ func (c *Cluster) patch(ctx context.Context, obj client.Object, format types.Pat
 	return c.client.Patch(ctx, obj, client.RawPatch(format, body))
 }
 
-// refusal marks the answers with which admission says no.
+// refusal wraps ErrRefused around an error with which admission has refused a write.
 func refusal(err error) error {
 	if apierrors.IsInvalid(err) {
 		return fmt.Errorf("%w: %w", ErrRefused, err)
@@ -113,7 +113,7 @@ func refusal(err error) error {
 	return err
 }
 
-// await prints each new state of a Jaeger until check says that it is done, fails, or time runs out.
+// await polls a Jaeger and prints each new state, until check reports that it is done or fails, or the time runs out.
 func (c *Cluster) await(ctx context.Context, key types.NamespacedName, check func(*jaegerv1.Jaeger) (state string, done bool, err error)) error {
 	if c.Timeout == 0 {
 		return nil
@@ -140,7 +140,7 @@ func (c *Cluster) await(ctx context.Context, key types.NamespacedName, check fun
 	return err
 }
 
-// getStatus leaves the spec out, which need not decode.
+// getStatus reads a Jaeger without its spec, because a spec that was stored under the old CRD may not decode.
 func (c *Cluster) getStatus(ctx context.Context, key types.NamespacedName) (*jaegerv1.Jaeger, error) {
 	obj, err := c.get(ctx, jaegerv1.JaegerKind, key)
 	if err != nil {

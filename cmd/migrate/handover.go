@@ -16,15 +16,16 @@ import (
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 )
 
-// patience covers a write that races with an operator, and the moment in which the API server still calls a removed webhook.
+// patience is the schedule for retrying a write. A write can conflict with one by an operator, and the API server goes
+// on calling a webhook for a moment after it was removed.
 var patience = wait.Backoff{Steps: 6, Duration: pollInterval}
 
 func transient(err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsInternalError(err)
 }
 
-// HandOver gives the ready Jaegers to Usher one by one, and updates their verdicts. It stops
-// at the first that does not become ready, since the cause may well hit the others too.
+// HandOver gives Usher each Jaeger whose verdict is Ready, one by one, and updates the verdicts. It stops at the first
+// Jaeger that does not become ready, because the cause may well affect the others too.
 func (c *Cluster) HandOver(ctx context.Context, report *Report) error {
 	for _, a := range report.Jaegers {
 		key := types.NamespacedName{Namespace: a.Namespace, Name: a.Name}
@@ -61,8 +62,8 @@ func (c *Cluster) relabel(ctx context.Context, key types.NamespacedName, a *Asse
 	}})
 }
 
-// explainWrite adds the fix for an old webhook that is down. Even a fenced one sees
-// a change of operator, because selectors match the object before or after a write.
+// explainWrite adds advice to the error of a write that failed because an old webhook is down. Even a fenced webhook is
+// called when the operated-by label changes, because a selector is matched against both the old and the new object.
 func explainWrite(err error) error {
 	if apierrors.IsInternalError(err) && strings.Contains(err.Error(), "jaeger.kb.io") {
 		return fmt.Errorf("%w\nStart jaeger-operator again, or add --old-webhooks remove", err)

@@ -12,32 +12,13 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
-// newFields lists the fields under spec that the old operator strips or never read.
-func newFields() []string {
-	fields := []string{
-		"version", "serviceMonitor.enabled", "ingress.httpRoute",
-		"nodeSelector", "allInOne.nodeSelector", "agent.nodeSelector",
-		"priorityClassName", "ingester.priorityClassName",
-		"storage.esIndexCleaner.nodeSelector", "storage.esRollover.nodeSelector", "storage.dependencies.nodeSelector",
-		"storage.esRollover.priorityClassName", "storage.dependencies.priorityClassName",
-	}
-	components := []string{"allInOne.", "collector.", "query.", "ingester.", "agent."}
-	for _, block := range components {
-		fields = append(fields, block+"config")
-	}
-	for _, block := range append(components, "", "ingress.", "storage.esIndexCleaner.", "storage.esRollover.", "storage.dependencies.") {
-		fields = append(fields, block+"env", block+"envFrom")
-	}
-	return fields
-}
-
-// unreadable lists what the old operator would drop or fail on, and that only the user can decide about.
-// The spec must be normalised.
+// unreadable lists what the old operator would drop or fail on. Only the user can decide what to do about these, so
+// each of them stops a rollback. The spec must be normalised.
 func unreadable(obj *unstructured.Unstructured, spec *jaegerv1.JaegerSpec) []Note {
 	var notes []Note
 	for _, path := range newFields() {
-		if value, _, _ := unstructured.NestedFieldNoCopy(obj.Object, strings.Split("spec."+path, ".")...); isSet(value) {
-			notes = append(notes, note("spec."+path, "jaeger-operator would silently run without it: remove it"))
+		if isSet(obj.Object, strings.Split(path, ".")) {
+			notes = append(notes, note(path, "jaeger-operator would silently run without it: remove it"))
 		}
 	}
 	shape := options.ShapeOf(spec)
@@ -51,16 +32,6 @@ func unreadable(obj *unstructured.Unstructured, spec *jaegerv1.JaegerSpec) []Not
 		notes = append(notes, unreadableOptions(shape, place, place.Block(spec).Raw)...)
 	}
 	return notes
-}
-
-func isSet(value any) bool {
-	switch value := value.(type) {
-	case map[string]any:
-		return len(value) > 0
-	case []any:
-		return len(value) > 0
-	}
-	return value != nil && value != "" && value != false
 }
 
 func unreadableOptions(shape options.Shape, place options.Place, raw []byte) []Note {
@@ -95,8 +66,8 @@ func unreadableOptions(shape options.Shape, place options.Place, raw []byte) []N
 	return notes
 }
 
-// lostSelectorLabels finds the labels that a workload's selector has and the spec no longer gives.
-// The old operator would delete Usher's configuration and then fail to update that workload.
+// lostSelectorLabels finds the labels that a workload's selector has and the spec no longer gives. A selector cannot be
+// changed, so the old operator would delete Usher's configuration and then fail to update the workload.
 func lostSelectorLabels(spec *jaegerv1.JaegerSpec, workload *unstructured.Unstructured) []Note {
 	selector, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "selector", "matchLabels")
 	given := labels.Set(spec.Labels)

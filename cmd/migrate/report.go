@@ -26,7 +26,7 @@ const (
 // Report is what a handover would do. Its JSON is what -o json prints.
 type Report struct {
 	Jaegers []*Assessment `json:"jaegers"`
-	// OldWebhooks can see a Jaeger once it is Usher's.
+	// OldWebhooks lists jaeger-operator's webhooks that would still be called for a Jaeger once it is Usher's.
 	OldWebhooks []legacy.Webhook `json:"oldWebhooks,omitempty"`
 	// NotChecked lists what could not be looked at.
 	NotChecked []Note `json:"notChecked,omitempty"`
@@ -49,7 +49,7 @@ type Assessment struct {
 	Sidecars          []Note        `json:"sidecars,omitempty"`
 	Warnings          []Note        `json:"warnings,omitempty"`
 
-	// generation is the one that was assessed.
+	// generation is the Jaeger's generation at the time of the assessment.
 	generation int64
 	// resume is set if an earlier run handed the Jaeger over.
 	resume bool
@@ -80,7 +80,7 @@ func (r *Report) Blocked() bool {
 	return slices.ContainsFunc(r.Jaegers, func(a *Assessment) bool { return a.Verdict == Blocked })
 }
 
-// Print writes a table for each Jaeger that has findings, and then one that sums up.
+// Print writes a table for each Jaeger that is not yet migrated or has blockers, and then a summary of all of them.
 func (r *Report) Print(to io.Writer) error {
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	for _, a := range r.Jaegers {

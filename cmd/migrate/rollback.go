@@ -22,18 +22,19 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// unmark is the merge patch that takes a child out of Usher's watches and makes a later takeover start afresh.
-const unmark = `{"metadata": {"labels": {"` + commonv1.OwnerKindLabel + `": null}, "annotations": {"` +
+// disownPatch is a merge patch that removes Usher's ownership label and its annotations from a child. Usher then stops
+// watching the child, and a later takeover starts afresh.
+const disownPatch = `{"metadata": {"labels": {"` + commonv1.OwnerKindLabel + `": null}, "annotations": {"` +
 	commonv1.OwnerAnnotation + `": null, "` + commonv1.HashAnnotation + `": null, "` + commonv1.TaskAnnotation + `": null}}}`
 
-// RollBack gives a Jaeger to operator, or else to the one that it came from. It changes no pod:
-// the old operator does that. If it is interrupted, running it again finishes the job.
+// RollBack gives a Jaeger to operator or, if that is empty, to the operator that it came from. It leaves it to that
+// operator to change the pods. If it is interrupted, running it again finishes the job.
 func (c *Cluster) RollBack(ctx context.Context, key types.NamespacedName, operator string) error {
 	if err := retry.OnError(patience, transient, func() error { return c.giveBack(ctx, key, operator) }); err != nil {
 		return fmt.Errorf("%s was not handed back: %w", key, explainWrite(err))
 	}
 	if err := c.forget(ctx, key); err != nil {
-		return fmt.Errorf("%s is handed back, but still has Usher's marks, so run this again: %w", key, err)
+		return fmt.Errorf("%s is handed back, but Usher's ownership label and annotation or its status remain, so run this again: %w", key, err)
 	}
 	if err := c.await(ctx, key, oldOperatorState); err != nil {
 		return fmt.Errorf("%s is handed back, but still runs as Usher left it: %w", key, err)
@@ -68,7 +69,7 @@ func (c *Cluster) giveBack(ctx context.Context, key types.NamespacedName, operat
 	delete(annotations, previousOperatorAnnotation)
 	old.SetLabels(labels)
 	old.SetAnnotations(annotations)
-	// Nobody would ever remove Usher's finalizer.
+	// Once the Jaeger is another operator's, nobody would remove Usher's finalizer.
 	old.SetFinalizers(slices.DeleteFunc(old.GetFinalizers(), func(name string) bool { return name == engine.Finalizer }))
 	if err := c.client.Update(ctx, old); err != nil {
 		return err
@@ -80,7 +81,8 @@ func (c *Cluster) giveBack(ctx context.Context, key types.NamespacedName, operat
 	return nil
 }
 
-// inOldForm respells the values that the old operator would misread, and refuses a spec that needs more than that.
+// inOldForm returns a copy of a Jaeger in which the values that the old operator would misread are respelled. It
+// refuses a spec that needs more than respelling.
 func (c *Cluster) inOldForm(ctx context.Context, stored *unstructured.Unstructured) (*unstructured.Unstructured, []webhooks.Warning, error) {
 	obj, respelled, err := c.normalize(stored)
 	if err != nil {
@@ -109,7 +111,8 @@ func (c *Cluster) inOldForm(ctx context.Context, stored *unstructured.Unstructur
 		}
 		return nil, nil, fmt.Errorf("%w by:%s", ErrRefused, &text)
 	}
-	// The old operator would take opensearch for memory. Its elasticsearch speaks to both.
+	// The old operator does not know the type opensearch, and would use memory instead. Its type
+	// elasticsearch works with both servers.
 	if jaeger.Spec.Storage.Type == jaegerv1.StorageOpenSearch {
 		respelled = append(respelled, webhooks.Warning{Field: "spec.storage.type", Message: `"opensearch" is stored as "elasticsearch"`})
 		err = unstructured.SetNestedField(obj.Object, string(jaegerv1.StorageElasticsearch), "spec", "storage", "type")
@@ -117,7 +120,7 @@ func (c *Cluster) inOldForm(ctx context.Context, stored *unstructured.Unstructur
 	return obj, respelled, err
 }
 
-// normalize makes the rewrites that admission withheld from GitOps tools, such as 7d to 168h.
+// normalize makes the rewrites, such as 7d to 168h, that admission does not make for GitOps tools.
 func (c *Cluster) normalize(stored *unstructured.Unstructured) (*unstructured.Unstructured, []webhooks.Warning, error) {
 	obj := stored.DeepCopy()
 	unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", commonv1.NormalizeAnnotation)
@@ -133,11 +136,11 @@ func (c *Cluster) normalize(stored *unstructured.Unstructured) (*unstructured.Un
 		return nil, nil, err
 	}
 	obj.SetAnnotations(stored.GetAnnotations())
-	// The old operator reads a strategy in any letter case, and itself stores allinone.
+	// A respelled strategy is not worth reporting, because the old operator reads a strategy in any letter case.
 	return obj, slices.DeleteFunc(verdict.Rewrites, func(w webhooks.Warning) bool { return w.Field == "spec.strategy" }), nil
 }
 
-// forget removes Usher's marks from the children, and then the status that lists them.
+// forget removes Usher's ownership label and annotations from the children, and then clears the status that lists them.
 func (c *Cluster) forget(ctx context.Context, key types.NamespacedName) error {
 	jaeger, err := c.getStatus(ctx, key)
 	if err != nil || len(jaeger.Status.Inventory) == 0 && len(jaeger.Status.Conditions) == 0 {
@@ -149,11 +152,12 @@ func (c *Cluster) forget(ctx context.Context, key types.NamespacedName) error {
 			return err
 		}
 		child := stub(kind, name)
-		if err := c.client.Patch(ctx, child, client.RawPatch(types.MergePatchType, []byte(unmark))); err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
+		if err := c.client.Patch(ctx, child, client.RawPatch(types.MergePatchType, []byte(disownPatch))); err != nil && !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
 			return err
 		}
 	}
-	// Without a version the old operator skips its upgrade steps, and writes its own status when it is done.
+	// When the status has no version, the old operator skips its upgrade steps. It
+	// writes its own status when it is done.
 	return c.client.Status().Patch(ctx, stub(jaegerv1.JaegerKind, key), client.RawPatch(types.MergePatchType, []byte(`{"status": null}`)))
 }
 

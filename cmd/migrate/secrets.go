@@ -50,8 +50,8 @@ func (s *assessor) checkSecrets(ctx context.Context, jaeger *jaegerv1.Jaeger, a 
 	}
 }
 
-// widensCleaner reports whether a key of the storage Secret shows the index cleaner
-// indices that jaeger-operator's never found. Admission, which reads no Secret, cannot tell.
+// widensCleaner reports whether a key of the storage Secret points the index cleaner at indices that jaeger-operator's
+// cleaner never found. Admission cannot warn about this, because it reads no Secret.
 func widensCleaner(spec *jaegerv1.JaegerSpec, key string) bool {
 	shape := options.ShapeOf(spec)
 	option, known := options.ForVariable(key)

@@ -12,7 +12,8 @@ import (
 // injectedLabel, on a Deployment, names the Jaeger whose agent the old operator injected.
 const injectedLabel = "sidecar.jaegertracing.io/injected"
 
-// sidecars picks the workloads whose agent reports to this Jaeger. Their label does not give its namespace.
+// sidecars returns a note for each workload whose agent reports to this Jaeger. The label of such a workload gives only
+// the Jaeger's name, so the namespace is taken from the address that the agent reports to.
 func sidecars(jaeger *jaegerv1.Jaeger, injected []*unstructured.Unstructured) []Note {
 	var notes []Note
 	for _, workload := range injected {
@@ -25,7 +26,7 @@ func sidecars(jaeger *jaegerv1.Jaeger, injected []*unstructured.Unstructured) []
 	return notes
 }
 
-// reportsTo returns the namespace in the address of a workload's agent, or nothing.
+// reportsTo returns the namespace of the collector that a workload's agent reports to, or "" if it cannot tell.
 func reportsTo(workload *unstructured.Unstructured) string {
 	containers, _, _ := unstructured.NestedSlice(workload.Object, "spec", "template", "spec", "containers")
 	for _, container := range containers {

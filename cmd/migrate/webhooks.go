@@ -30,7 +30,8 @@ func (c *Cluster) oldWebhooks(ctx context.Context) ([]legacy.Webhook, error) {
 	return found, nil
 }
 
-// entryPatch is a strategic merge patch of one entry, which leaves the others, such as the sidecar injector, alone.
+// entryPatch is a strategic merge patch of one webhook in a configuration. It leaves the other webhooks,
+// such as the sidecar injector, alone.
 type entryPatch struct {
 	Name           string                `json:"name"`
 	Directive      string                `json:"$patch,omitempty"`

@@ -24,26 +24,28 @@ import (
 // oldChildren selects what the old operator made.
 var oldChildren = client.MatchingLabels{"app.kubernetes.io/managed-by": "jaeger-operator"}
 
-// survey gathers what a report needs. What the user may not read is noted, not fatal.
-type survey struct {
+// inspection reads what one report needs from the cluster. If the user may not read something, the report lists it as
+// not checked and the inspection goes on.
+type inspection struct {
 	*Cluster
 	report *Report
-	// missing has the Secrets that do not exist.
+	// missing has an entry for each Secret that was asked for, which is true if the Secret does not exist.
 	missing map[types.NamespacedName]bool
 }
 
-// Survey assesses the named Jaegers, or else all those of a namespace, or else all. It changes nothing.
-func (c *Cluster) Survey(ctx context.Context, namespace string, names []string) (*Report, error) {
+// Assess reports on the named Jaegers, and changes nothing. Without names it takes every Jaeger of the namespace, and
+// without a namespace every Jaeger of the cluster.
+func (c *Cluster) Assess(ctx context.Context, namespace string, names []string) (*Report, error) {
 	jaegers, err := c.jaegers(ctx, namespace, names)
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{Cluster: c, report: &Report{Jaegers: []*Assessment{}}, missing: map[types.NamespacedName]bool{}}
-	secrets, secretsErr := s.secrets(ctx, jaegers)
-	related, relatedErr := s.related(ctx, namespace)
+	in := &inspection{Cluster: c, report: &Report{Jaegers: []*Assessment{}}, missing: map[types.NamespacedName]bool{}}
+	secrets, secretsErr := in.secrets(ctx, jaegers)
+	related, relatedErr := in.related(ctx, namespace)
 	webhooks, webhooksErr := c.oldWebhooks(ctx)
-	notInstalled, crdErr := s.checkCRD(ctx)
-	if err := errors.Join(secretsErr, relatedErr, s.tolerate("old webhooks", webhooksErr), crdErr); err != nil {
+	notInstalled, crdErr := in.checkCRD(ctx)
+	if err := errors.Join(secretsErr, relatedErr, in.tolerate("old webhooks", webhooksErr), crdErr); err != nil {
 		return nil, err
 	}
 	checker := offline.New([]controllers.Kind{c.Kind}, c.Manifests, c.facts, metav1.NamespaceDefault)
@@ -58,11 +60,11 @@ func (c *Cluster) Survey(ctx context.Context, namespace string, names []string) 
 			return nil, err
 		}
 		a.block(notInstalled...)
-		s.complete(a, jaeger, webhooks)
-		s.report.Jaegers = append(s.report.Jaegers, a)
+		in.complete(a, jaeger, webhooks)
+		in.report.Jaegers = append(in.report.Jaegers, a)
 	}
-	s.report.OldWebhooks = slices.DeleteFunc(webhooks, func(w legacy.Webhook) bool { return !w.Sees(&metav1.ObjectMeta{}) })
-	return s.report, nil
+	in.report.OldWebhooks = slices.DeleteFunc(webhooks, func(w legacy.Webhook) bool { return !w.Sees(&metav1.ObjectMeta{}) })
+	return in.report, nil
 }
 
 func (c *Cluster) jaegers(ctx context.Context, namespace string, names []string) ([]*unstructured.Unstructured, error) {
@@ -82,8 +84,9 @@ func (c *Cluster) jaegers(ctx context.Context, namespace string, names []string)
 	return jaegers, nil
 }
 
-// complete adds what only a cluster can tell.
-func (s *survey) complete(a *Assessment, jaeger *unstructured.Unstructured, webhooks []legacy.Webhook) {
+// complete adds the findings that need a cluster to an assessment. If the Jaeger is already
+// Usher's, only its blockers are kept.
+func (in *inspection) complete(a *Assessment, jaeger *unstructured.Unstructured, webhooks []legacy.Webhook) {
 	a.generation = jaeger.GetGeneration()
 	if a.Operator == "" {
 		*a = Assessment{Namespace: a.Namespace, Name: a.Name, Operator: jaegerv1.OperatedByUsher, Verdict: Migrated, Blockers: a.Blockers}
@@ -95,7 +98,7 @@ func (s *survey) complete(a *Assessment, jaeger *unstructured.Unstructured, webh
 		}
 	}
 	for _, key := range secretKeys(jaeger) {
-		if s.missing[key] {
+		if in.missing[key] {
 			a.block(note("Secret "+key.Name, "does not exist: create it, or take its name out of the spec"))
 		}
 	}
@@ -104,15 +107,16 @@ func (s *survey) complete(a *Assessment, jaeger *unstructured.Unstructured, webh
 	}
 }
 
-func (s *survey) tolerate(subject string, err error) error {
+func (in *inspection) tolerate(subject string, err error) error {
 	if apierrors.IsForbidden(err) {
-		s.report.NotChecked = append(s.report.NotChecked, Note{subject, err.Error()})
+		in.report.NotChecked = append(in.report.NotChecked, Note{subject, err.Error()})
 		return nil
 	}
 	return err
 }
 
-// secretKeys is empty for a spec that does not decode, which admission refuses anyway.
+// secretKeys names the Secrets that a Jaeger reads options from. It returns none for a spec that does not
+// decode, which admission refuses anyway.
 func secretKeys(obj *unstructured.Unstructured) []types.NamespacedName {
 	var keys []types.NamespacedName
 	if jaeger, err := typed(obj); err == nil {
@@ -123,18 +127,18 @@ func secretKeys(obj *unstructured.Unstructured) []types.NamespacedName {
 	return keys
 }
 
-func (s *survey) secrets(ctx context.Context, jaegers []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
+func (in *inspection) secrets(ctx context.Context, jaegers []*unstructured.Unstructured) ([]*unstructured.Unstructured, error) {
 	var secrets []*unstructured.Unstructured
 	for _, jaeger := range jaegers {
 		for _, key := range secretKeys(jaeger) {
-			if _, asked := s.missing[key]; asked {
+			if _, asked := in.missing[key]; asked {
 				continue
 			}
-			secret, err := s.get(ctx, secretKind, key)
-			s.missing[key] = apierrors.IsNotFound(err)
+			secret, err := in.get(ctx, secretKind, key)
+			in.missing[key] = apierrors.IsNotFound(err)
 			if err == nil {
 				secrets = append(secrets, secret)
-			} else if err := s.tolerate("Secret "+key.String(), client.IgnoreNotFound(err)); err != nil {
+			} else if err := in.tolerate("Secret "+key.String(), client.IgnoreNotFound(err)); err != nil {
 				return nil, err
 			}
 		}
@@ -142,27 +146,28 @@ func (s *survey) secrets(ctx context.Context, jaegers []*unstructured.Unstructur
 	return secrets, nil
 }
 
-// related lists the old operator's children, and the workloads with its sidecar, which may be in any namespace.
-func (s *survey) related(ctx context.Context, namespace string) ([]*unstructured.Unstructured, error) {
-	injected, err := s.list(ctx, deploymentKind, client.HasLabels{injectedLabel})
+// related lists the old operator's children, and the Deployments that have its sidecar. Those may be in any namespace.
+func (in *inspection) related(ctx context.Context, namespace string) ([]*unstructured.Unstructured, error) {
+	injected, err := in.list(ctx, deploymentKind, client.HasLabels{injectedLabel})
 	if apierrors.IsForbidden(err) && namespace != "" {
-		s.report.NotChecked = append(s.report.NotChecked, Note{"sidecars in other namespaces", err.Error()})
-		injected, err = s.list(ctx, deploymentKind, client.HasLabels{injectedLabel}, client.InNamespace(namespace))
+		in.report.NotChecked = append(in.report.NotChecked, Note{"sidecars in other namespaces", err.Error()})
+		injected, err = in.list(ctx, deploymentKind, client.HasLabels{injectedLabel}, client.InNamespace(namespace))
 	}
-	if err := s.tolerate("sidecars", err); err != nil {
+	if err := in.tolerate("sidecars", err); err != nil {
 		return nil, err
 	}
-	// A query Deployment has a sidecar too, and comes again below.
+	// A Jaeger's own query Deployment has a sidecar too. It is dropped here, because
+	// it is listed with the children below.
 	related := slices.DeleteFunc(injected, func(obj *unstructured.Unstructured) bool {
 		owner := metav1.GetControllerOf(obj)
 		return owner != nil && owner.Kind == jaegerv1.JaegerKind.Kind
 	})
 	var children []*unstructured.Unstructured
 	for _, kind := range replacedKinds {
-		found, err := s.list(ctx, kind, oldChildren, client.InNamespace(namespace))
+		found, err := in.list(ctx, kind, oldChildren, client.InNamespace(namespace))
 		if err != nil {
-			// With some kinds unread, their objects would all look new.
-			return related, s.tolerate("the old operator's objects", err)
+			// All children are left out, because the objects of a type that could not be read would be reported as new.
+			return related, in.tolerate("the old operator's objects", err)
 		}
 		children = append(children, found...)
 	}
@@ -170,11 +175,11 @@ func (s *survey) related(ctx context.Context, namespace string) ([]*unstructured
 }
 
 // checkCRD returns a blocker unless Usher's CRD has replaced the old one.
-func (s *survey) checkCRD(ctx context.Context) ([]Note, error) {
+func (in *inspection) checkCRD(ctx context.Context) ([]Note, error) {
 	kind := schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
-	crd, err := s.get(ctx, kind, types.NamespacedName{Name: "jaegers." + jaegerv1.GroupVersion.Group})
+	crd, err := in.get(ctx, kind, types.NamespacedName{Name: "jaegers." + jaegerv1.GroupVersion.Group})
 	if err != nil || crd.GetAnnotations()[commonv1.ServedByAnnotation] == "usher" {
-		return nil, s.tolerate("whether Usher is installed", err)
+		return nil, in.tolerate("whether Usher is installed", err)
 	}
 	return []Note{note("CRD "+crd.GetName(),
 		"is not Usher's: run `usher manifests | kubectl apply -f -`, which updates it in place. Never delete it, as that deletes every Jaeger")}, nil
