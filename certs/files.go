@@ -30,8 +30,8 @@ func newFiles(dir string, serve func(context.Context, *tls.Certificate)) *files 
 	return &files{certificate: filepath.Join(dir, corev1.TLSCertKey), key: filepath.Join(dir, corev1.TLSPrivateKeyKey), serve: serve}
 }
 
-// follow leaves renewals to controller-runtime's watcher, and polls when that cannot run:
-// before the files exist, and on a node that has run out of inotify instances.
+// follow serves the files and each renewal of them until ctx ends. It leaves renewals to controller-runtime's watcher,
+// and polls when that cannot run: before the files exist, and on a node that has run out of inotify instances.
 func (f *files) follow(ctx context.Context) {
 	if wait.PollUntilContextCancel(ctx, waitInterval, true, func(ctx context.Context) (bool, error) { return f.load(ctx), nil }) != nil {
 		return

@@ -20,13 +20,14 @@ import (
 )
 
 const (
-	checkInterval = time.Hour
-	retryInterval = 2 * time.Second
-	passTimeout   = 30 * time.Second
+	checkInterval    = time.Hour
+	retryInterval    = 2 * time.Second
+	reconcileTimeout = 30 * time.Second
 )
 
-// issuer runs the SelfSigned mode. Every replica runs one, so that the first certificate does not
-// wait for the lease; they agree because each write names the resourceVersion that it read.
+// issuer makes and renews the certificate in the SelfSigned mode. Every replica runs one, so that the first
+// certificate does not have to wait for a leader. The replicas cannot overwrite each other, because each write
+// names the resourceVersion that it read.
 type issuer struct {
 	Options
 	secrets   corev1client.SecretInterface
@@ -34,9 +35,9 @@ type issuer struct {
 	publisher *publisher
 	serve     func(context.Context, *tls.Certificate)
 
-	// last is what the Secret held on the previous pass.
+	// last is what the Secret held at the previous reconcile.
 	last keyring
-	// publishedAt is since when the webhook configurations have held last's signer, or zero.
+	// publishedAt is when this replica first saw every webhook trust the signer of last. It is zero while one does not.
 	publishedAt time.Time
 }
 
@@ -75,7 +76,7 @@ func (i *issuer) follow(ctx context.Context) {
 		wait := checkInterval
 		switch err := i.reconcile(ctx); {
 		case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err):
-			// Another replica was first, and its write wakes this one.
+			// Another replica wrote first. The watch will report that write, so this is no error.
 			wait = retryInterval
 		case err != nil && ctx.Err() == nil:
 			log.FromContext(ctx).Error(err, "Could not maintain the self-signed certificate")
@@ -109,9 +110,10 @@ func (i *issuer) watch(ctx context.Context, resource schema.GroupVersionResource
 }
 
 func (i *issuer) reconcile(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	ctx, cancel := context.WithTimeout(ctx, reconcileTimeout)
 	defer cancel()
-	// Reading these before the Secret means that an older bundle never replaces a newer one.
+	// The configurations are read before the Secret. If another replica publishes newer CAs in between, the write below
+	// then fails with a conflict instead of putting the older ones back.
 	configurations, err := i.publisher.list(ctx)
 	if err != nil {
 		return err
@@ -134,7 +136,8 @@ func (i *issuer) advanceSecret(ctx context.Context, configurations []configurati
 	case err == nil:
 		ring = decodeKeyring(secret.Data)
 	case apierrors.IsNotFound(err):
-		// Carrying on from the leaf in use turns a deleted Secret into an orderly rotation.
+		// When the Secret was deleted, the certificate in use stays valid until a new CA has
+		// been published, as in any rotation.
 		ring = keyring{trusted: i.last.trusted, leaf: i.last.leaf}
 		secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: SecretName, Labels: map[string]string{nameLabel: "usher"}}, Type: corev1.SecretTypeTLS}
 	default:
@@ -161,7 +164,7 @@ func (i *issuer) advanceSecret(ctx context.Context, configurations []configurati
 	return ring, err
 }
 
-// publishedFor is how long this replica has seen every webhook trust ring's signer.
+// publishedFor returns for how long this replica has seen every webhook trust the signer of ring.
 func (i *issuer) publishedFor(ring keyring, configurations []configuration, now time.Time) time.Duration {
 	if ring.signer == nil || !allTrust(configurations, ring.signer.Leaf) {
 		i.publishedAt = time.Time{}

@@ -21,17 +21,18 @@ const (
 
 	caLifetime   = 10 * 365 * 24 * time.Hour
 	leafLifetime = 90 * 24 * time.Hour
-	// backdate allows for an API server whose clock is behind ours.
+	// backdate is how long before its issue a certificate becomes valid, in case the API server's clock is behind.
 	backdate = time.Hour
 )
 
 // keyring is the content of the self-signed Secret. Any part may be missing.
 type keyring struct {
-	// trusted is the CA bundle, newest first.
+	// trusted lists the CAs that the API server should trust, newest first.
 	trusted []*x509.Certificate
 	// signer is the first of trusted, with its key.
 	signer *tls.Certificate
-	leaf   *tls.Certificate
+	// leaf is the certificate that the webhook serves.
+	leaf *tls.Certificate
 }
 
 // decodeKeyring leaves out whatever is damaged, so that it is issued anew.
@@ -49,7 +50,7 @@ func decodeKeyring(data map[string][]byte) keyring {
 	return ring
 }
 
-// encode needs a complete keyring.
+// encode returns the data of the Secret. The keyring must be complete.
 func (r keyring) encode() (map[string][]byte, error) {
 	data := map[string][]byte{}
 	var err error

@@ -14,7 +14,7 @@ import (
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
-// Names that the install bundle shares with this package.
+// The install bundle uses these names too.
 const (
 	DefaultNamespace = "usher-system"
 	DefaultDir       = "/var/run/usher/tls"
@@ -74,7 +74,7 @@ type Options struct {
 	Clock clock.Clock
 }
 
-// BindFlags adds the options to usher run.
+// BindFlags adds the flags of usher run that set the options.
 func (o *Options) BindFlags(flags *pflag.FlagSet) {
 	o.Mode.Bind(flags)
 	flags.StringVar(&o.Dir, "cert-dir", DefaultDir, "folder with tls.crt and tls.key, which may appear or change later")

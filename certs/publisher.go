@@ -34,11 +34,12 @@ var webhookResources = []schema.GroupVersionResource{
 type configuration struct {
 	resource      schema.GroupVersionResource
 	name, version string
-	// bundles has the caBundle of each webhook that calls this Usher, by its index.
-	bundles map[int][]byte
+	// caBundles holds the caBundle of each webhook that calls this Usher, under the
+	// webhook's index in the configuration.
+	caBundles map[int][]byte
 }
 
-// publisher keeps the CA bundle in Usher's webhook configurations.
+// publisher keeps the caBundle fields of Usher's webhook configurations up to date.
 type publisher struct {
 	client    dynamic.Interface
 	namespace string
@@ -62,38 +63,39 @@ func (p *publisher) list(ctx context.Context) ([]configuration, error) {
 			if err := runtime.DefaultUnstructuredConverter.FromUnstructured(item.Object, &typed); err != nil {
 				return nil, err
 			}
-			bundles := map[int][]byte{}
+			caBundles := map[int][]byte{}
 			for i, webhook := range typed.Webhooks {
 				if service := webhook.ClientConfig.Service; service != nil && service.Name == ServiceName && service.Namespace == p.namespace {
-					bundles[i] = webhook.ClientConfig.CABundle
+					caBundles[i] = webhook.ClientConfig.CABundle
 				}
 			}
-			found = append(found, configuration{resource: resource, name: typed.Name, version: typed.ResourceVersion, bundles: bundles})
+			found = append(found, configuration{resource: resource, name: typed.Name, version: typed.ResourceVersion, caBundles: caBundles})
 		}
 	}
 	return found, nil
 }
 
-// publish writes trusted wherever it differs. One configuration that fails does not hold up the others.
+// publish writes trusted into each caBundle that differs from it. A configuration
+// that fails does not hold up the others.
 func (p *publisher) publish(ctx context.Context, configurations []configuration, trusted []*x509.Certificate) error {
-	bundle, err := certutil.EncodeCertificates(trusted...)
+	caBundle, err := certutil.EncodeCertificates(trusted...)
 	if err != nil {
 		return err
 	}
 	var failure error
 	for _, c := range configurations {
-		if err := p.setBundle(ctx, c, bundle); err != nil {
+		if err := p.setCABundle(ctx, c, caBundle); err != nil {
 			failure = fmt.Errorf("setting caBundle in %s/%s: %w", c.resource.Resource, c.name, err)
 		}
 	}
 	return failure
 }
 
-func (p *publisher) setBundle(ctx context.Context, c configuration, bundle []byte) error {
+func (p *publisher) setCABundle(ctx context.Context, c configuration, caBundle []byte) error {
 	var operations []jsonpatch.Operation
-	for i, current := range c.bundles {
-		if !bytes.Equal(current, bundle) {
-			operations = append(operations, jsonpatch.NewOperation("add", fmt.Sprintf("/webhooks/%d/clientConfig/caBundle", i), bundle))
+	for i, current := range c.caBundles {
+		if !bytes.Equal(current, caBundle) {
+			operations = append(operations, jsonpatch.NewOperation("add", fmt.Sprintf("/webhooks/%d/clientConfig/caBundle", i), caBundle))
 		}
 	}
 	if len(operations) == 0 {
@@ -109,8 +111,8 @@ func (p *publisher) setBundle(ctx context.Context, c configuration, bundle []byt
 
 func allTrust(configurations []configuration, ca *x509.Certificate) bool {
 	for _, c := range configurations {
-		for _, bundle := range c.bundles {
-			if trusted, err := certutil.ParseCertsPEM(bundle); err != nil || !slices.ContainsFunc(trusted, ca.Equal) {
+		for _, caBundle := range c.caBundles {
+			if trusted, err := certutil.ParseCertsPEM(caBundle); err != nil || !slices.ContainsFunc(trusted, ca.Equal) {
 				return false
 			}
 		}

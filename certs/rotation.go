@@ -6,16 +6,16 @@ import (
 	"time"
 )
 
-// rotation decides what the self-signed Secret should hold. A CA is replaced in three steps,
-// an overlap apart, so that every API server trusts every replica throughout:
-// trust both CAs, move the leaf to the new one, drop the old one.
+// rotation decides what the self-signed Secret should hold. It replaces a CA in three steps, so that every API server
+// trusts every replica throughout. First both CAs are trusted, then the new CA signs the serving certificate, and then
+// the old CA is dropped. The steps are at least overlap apart.
 type rotation struct {
 	host    string
 	overlap time.Duration
 }
 
-// advance returns a complete keyring that is at most one step further than ring, and names the step, if any.
-// published is how long the webhook configurations have been known to hold ring's bundle.
+// advance takes the next step, if one is due. It returns a complete keyring and the name of the step, which is empty if
+// it took none. published is how long every webhook has been known to trust the signer of ring.
 func (r rotation) advance(ring keyring, now time.Time, published time.Duration) (keyring, string, error) {
 	var step string
 	var err error
@@ -29,7 +29,7 @@ func (r rotation) advance(ring keyring, now time.Time, published time.Duration) 
 
 	onSigner := r.verifies(ring, ring.trusted[:1], now)
 	switch {
-	// Nothing is gained by waiting while the leaf is refused anyway.
+	// A certificate that no client accepts is replaced at once, because waiting would protect nothing.
 	case !r.verifies(ring, ring.trusted, now), onSigner && due(ring.leaf.Leaf, now):
 		step = "issued a certificate"
 		ring.leaf, err = newLeaf(r.host, ring.signer, now)

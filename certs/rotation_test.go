@@ -69,7 +69,7 @@ func TestNeighbouringStatesAlwaysTrustEachOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)
 		ring, _ := next(g, keyring{}, start, 0)
-		// The CA falls due after 2,433 days; bring the leaf up to shortly before.
+		// The CA falls due after 2,433 days, so this renews the leaf shortly before that.
 		now := start.Add(2420 * 24 * time.Hour)
 		ring, _ = next(g, ring, now, 0)
 		for range 12 {

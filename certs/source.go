@@ -19,7 +19,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 )
 
-// A vector has no sample until one is set, so an alert on it stays quiet while Usher waits for its first certificate.
+// expiry is a vector because a vector has no sample until one is set. An alert on it therefore stays quiet while
+// Usher waits for its first certificate.
 var expiry = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 	Name: "usher_certificate_expiration_timestamp_seconds",
 	Help: "When the certificate that the webhook serves expires, in Unix time.",
@@ -58,10 +59,10 @@ func (s *Source) Start(ctx context.Context) error {
 	return nil
 }
 
-// NeedLeaderElection is false: every replica answers admission requests.
+// NeedLeaderElection returns false, because every replica answers admission requests.
 func (*Source) NeedLeaderElection() bool { return false }
 
-// GetCertificate is for tls.Config.
+// GetCertificate returns the current certificate. It fits the field of the same name in tls.Config.
 func (s *Source) GetCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	if certificate := s.current.Load(); certificate != nil {
 		return certificate, nil
@@ -69,7 +70,7 @@ func (s *Source) GetCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error) 
 	return nil, errNotLoaded
 }
 
-// Ready is a readiness check that fails while no client could accept the certificate.
+// Ready is a readiness check. It fails while there is no certificate, or the certificate has expired.
 func (s *Source) Ready(*http.Request) error {
 	certificate, err := s.GetCertificate(nil)
 	if err != nil {

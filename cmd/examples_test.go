@@ -31,7 +31,8 @@ var (
 	linkTarget  = regexp.MustCompile(`(?m)(?:\]\(|^\[[^\]]+\]: +)([^)\s]+)`)
 )
 
-// A manifest may start with "# invalid" or "# platform: openshift". Part of one fails, as nothing could check it.
+// A manifest may start with "# invalid" if it is meant to be refused, or with "# platform: openshift". A fragment of a
+// manifest fails this test, because nothing could check it.
 func TestEveryManifestValidatesAndRenders(t *testing.T) {
 	manifests := filesBelow(t, "examples", ".yaml")
 	for _, p := range manual(t) {
@@ -59,7 +60,7 @@ func TestEveryManifestValidatesAndRenders(t *testing.T) {
 	}
 }
 
-// COMMAND and SHELL stand for any word.
+// In the manual, COMMAND and SHELL are placeholders, so a line that has one need not parse.
 func TestEveryCommandInTheManualParses(t *testing.T) {
 	for _, p := range manual(t) {
 		for _, args := range invocations("usher", p.code()) {

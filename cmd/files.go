@@ -29,7 +29,7 @@ func (f *fileFlags) bind(flags *pflag.FlagSet, kinds kindSet) {
 	f.kinds.bindSettings(flags)
 }
 
-// check judges the files of -f and of the command's arguments.
+// check validates the files that -f and the command's arguments name.
 func (f *fileFlags) check(cmd *cobra.Command, args []string) (*offline.Checker, []*offline.Result, error) {
 	facts, err := platform.Named(f.platform)
 	if err != nil {
@@ -49,7 +49,7 @@ func (f *fileFlags) check(cmd *cobra.Command, args []string) (*offline.Checker, 
 	checker := offline.New(f.kinds, config.Files, facts, f.namespace)
 	results, err := checker.Check(cmd.Context(), inputs)
 	if err == nil && len(results) == 0 {
-		// Most often the command before the pipe has failed.
+		// Empty input is an error, because it usually means that the command before the pipe has failed.
 		err = errors.New("the input holds no objects")
 	}
 	return checker, results, err

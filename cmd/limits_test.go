@@ -43,7 +43,8 @@ func inputsPastALimit() []oversized {
 	}
 }
 
-// All that a run allocates bounds both its peak memory and its work, on any machine and under any load.
+// The total that a run allocates is a bound on both its peak memory and its work. Unlike time, it does
+// not depend on the machine or its load.
 func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
 	const memoryCap = 256 * mebibyte * allocationFactor
 	for _, input := range inputsPastALimit() {

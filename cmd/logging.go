@@ -24,7 +24,7 @@ func (o *logOptions) bind(flags *pflag.FlagSet) {
 
 // install sends Usher's logs, and those of its libraries, to out.
 func (o *logOptions) install(ctx context.Context, out io.Writer) (context.Context, error) {
-	// Debug stops at verbosity 1: from 8 on, client-go logs request bodies, Secrets among them.
+	// The debug level stops at verbosity 1. From verbosity 8 on, client-go would log request bodies, including Secrets.
 	level, ok := map[string]slog.Level{"debug": -1, "info": slog.LevelInfo, "error": slog.LevelError}[strings.ToLower(o.level)]
 	if !ok {
 		return nil, fmt.Errorf("--log-level: unknown level %q: use debug, info or error", o.level)

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-operator/usher/cmd/offline"
 )
 
-// printFindings writes every error and warning, one a line.
+// printFindings writes every error and warning on a line of its own.
 func printFindings(to io.Writer, results []*offline.Result) error {
 	buffered := bufio.NewWriter(to)
 	for _, result := range results {
@@ -26,7 +26,8 @@ func printFindings(to io.Writer, results []*offline.Result) error {
 	return buffered.Flush()
 }
 
-// printStream prints the findings, and the objects only if all are valid, since half a stream is dangerous to apply.
+// printStream prints the findings. It prints the stream only if every object is valid, because
+// half a stream is dangerous to apply.
 func printStream(cmd *cobra.Command, results []*offline.Result, stream []byte) error {
 	if err := printFindings(cmd.ErrOrStderr(), results); err != nil {
 		return err
@@ -50,7 +51,8 @@ func appendDocument(stream, document []byte) []byte {
 	return append(stream, document...)
 }
 
-// wantsJSON reads the value of -o, which is json or the word for the form that people read.
+// wantsJSON reports whether the value of -o asks for JSON. The only other value allowed is plain, which is the
+// command's word for the format that people read.
 func wantsJSON(output, plain string) (bool, error) {
 	if !strings.EqualFold(output, "json") && !strings.EqualFold(output, plain) {
 		return false, fmt.Errorf("--output: unknown format %q: use %s or json", output, plain)

@@ -17,14 +17,14 @@ import (
 	"github.com/usher-operator/usher/internal/version"
 )
 
-// Exit statuses, which scripts rely on.
+// Scripts rely on these exit statuses.
 const (
 	exitOK          = 0
 	exitInvalid     = 1
 	exitCouldNotRun = 2
 )
 
-// signalGrace lets an interrupted command say where it stopped.
+// signalGrace is the time that an interrupted command gets to say where it stopped.
 const signalGrace = 200 * time.Millisecond
 
 // errInvalid is returned by a command that ran and has already printed why its input is not acceptable.
@@ -43,11 +43,12 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	// The operator takes its time to drain its connections and release its lease.
+	// After a signal, the operator gets all the time that it needs to drain its connections and release its lease.
 	if cmd, _, err := root.Find(args); err == nil && cmd.Name() == "run" {
 		return execute(ctx, root)
 	}
-	// Any other command may be blocked where no context reaches, such as on a pipe.
+	// Any other command is abandoned shortly after a signal. It may be blocked in a call that ignores the
+	// context, such as a read from a pipe.
 	status := make(chan int, 2)
 	go func() { status <- execute(ctx, root) }()
 	cancel := context.AfterFunc(ctx, func() {

@@ -38,8 +38,8 @@ type api struct {
 	crd        func() (*crd, error)
 }
 
-// New serves kinds, whose CRDs are at kinds/WORD/GROUP_PLURAL.yaml in manifests.
-// An object that names no namespace is taken to be in namespace.
+// New returns a Checker for kinds. It reads their CRDs from kinds/NAME/GROUP_PLURAL.yaml in manifests, where NAME is
+// the kind's word in --kinds. An object that names no namespace is taken to be in namespace.
 func New(kinds []controllers.Kind, manifests fs.FS, facts platform.Facts, namespace string) *Checker {
 	checker := &Checker{platform: facts, namespace: namespace}
 	for _, kind := range kinds {
@@ -62,14 +62,14 @@ func (c *Checker) find(gvk schema.GroupVersionKind) *api {
 	return nil
 }
 
-// batch holds the results of one part of a file. One worker fills it, so the order needs no lock.
+// batch holds the results of one part of a file. Only one worker appends to it, so it needs no lock.
 type batch struct{ results []*Result }
 
 // Check judges every document, in parallel, and returns the results in the order of the inputs.
 // An error means that some input could not be judged.
 func (c *Checker) Check(ctx context.Context, inputs []Input) ([]*Result, error) {
-	// With the small heap of a short run, collecting takes a third of the time. Unlike a
-	// higher GOGC, this unused block does not multiply the memory that a large input needs.
+	// A short run has a small heap, and would spend a third of its time collecting garbage. This unused block makes
+	// collections rarer. A higher GOGC would do that too, but would multiply the memory that a large input needs.
 	const heapFloor = 24 << 20
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 
@@ -132,7 +132,7 @@ func (c *Checker) checkPart(ctx context.Context, workers *errgroup.Group, input 
 			}
 			return nil
 		}
-		// Idle workers share the items of a List.
+		// The items of a List are handed to idle workers, if there are any.
 		if len(documents) > 1 && workers.TryGo(check) {
 			continue
 		}

@@ -74,7 +74,8 @@ func compileCRD(external *apiextensionsv1.JSONSchemaProps, scope apiextensionsv1
 	}, nil
 }
 
-// coerce drops unknown fields and nulls, fills the schema's defaults, and returns the paths of the unknown fields.
+// coerce drops unknown fields and nulls, and fills in the schema's defaults. It
+// returns the paths of the unknown fields.
 func (c *crd) coerce(object map[string]any) []string {
 	unknown := pruning.PruneWithOptions(object, c.structure, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	defaulting.PruneNonNullableNullsWithoutDefaults(object, c.structure)

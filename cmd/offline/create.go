@@ -26,7 +26,8 @@ func (c *Checker) create(ctx context.Context, served *api, obj *unstructured.Uns
 		return nil, err
 	}
 	if sent, err := json.Marshal(obj.Object); err == nil && len(sent) > webhooks.MaxObjectBytes {
-		// Admission words the refusal. The other steps would only take long.
+		// Admission is asked only so that the refusal has the same words as in a cluster. The other steps would be slow
+		// on an object of this size, and would add nothing.
 		verdict, err := served.reviewer.Review(webhooks.Request{Object: sent, Platform: c.platform, Offline: true})
 		report.Add(verdict.Errors...)
 		return nil, err
@@ -39,7 +40,8 @@ func (c *Checker) create(ctx context.Context, served *api, obj *unstructured.Uns
 	if err != nil {
 		return nil, err
 	}
-	// One value of the wrong type hides the whole object from admission, so try again without those.
+	// Admission cannot decode an object that has a value of the wrong type. Asking again without
+	// such values finds the other errors.
 	if mistyped := removeMistyped(obj.Object, broken); len(mistyped) > 0 {
 		report.Add(mistyped...)
 		if verdict, broken, err = c.admit(ctx, served, definition, obj); err != nil {
@@ -52,7 +54,7 @@ func (c *Checker) create(ctx context.Context, served *api, obj *unstructured.Uns
 	return json.Marshal(obj.Object)
 }
 
-// admit runs the webhooks and then the schema, which thus sees normalised values.
+// admit runs the webhooks and then validates the schema, so the schema sees normalised values, as it does in a cluster.
 func (c *Checker) admit(ctx context.Context, served *api, definition *crd, obj *unstructured.Unstructured) (webhooks.Verdict, field.ErrorList, error) {
 	verdict, err := c.review(served, obj)
 	if err != nil {
@@ -89,7 +91,8 @@ func Patched(sent []byte, verdict webhooks.Verdict) (map[string]any, error) {
 	return object, err
 }
 
-// addUnreported leaves out errors in a field that an earlier step refused, or below one of the wrong type.
+// addUnreported adds errs to the report. It leaves out an error in a field that an earlier step has refused, and an
+// error inside a value of the wrong type.
 func addUnreported(report *webhooks.Report, errs field.ErrorList) {
 	reported := map[string]bool{}
 	for _, err := range report.Errors {

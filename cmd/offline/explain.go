@@ -15,14 +15,14 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// explain rewords the schema validator's errors so that each gives a fix and none a credential.
+// explain rewords the schema validator's errors, so that each says how to fix it and none shows a credential.
 func explain(errs field.ErrorList, object map[string]any) field.ErrorList {
 	noPath := (*field.Path)(nil).String()
 	var explained, general field.ErrorList
 	mistyped := map[string]bool{}
 	for _, err := range errs {
 		if mistyped[err.Field] {
-			continue // each branch of an anyOf repeats the error
+			continue // Each branch of an anyOf repeats the error.
 		}
 		mistyped[err.Field] = err.Type == field.ErrorTypeTypeInvalid
 		err.Detail = strings.TrimPrefix(err.Detail, err.Field+" in body ")
@@ -68,7 +68,8 @@ func wrongType(path string, value any, wanted string) *field.Error {
 	return field.TypeInvalid(field.NewPath(path), shown(path, value), cmp.Or(fix, "must be of type "+wanted))
 }
 
-// shown hides a value that is a whole block, or whose path suggests a credential.
+// shown returns a value as a message may show it. It hides maps and lists, and any
+// value whose path suggests a credential.
 func shown(path string, value any) any {
 	path = strings.ToLower(path)
 	for _, word := range []string{"pass", "secret", "token", "credential", "auth", "key", "value", "env", "header", "options", "config"} {
@@ -83,8 +84,8 @@ func shown(path string, value any) any {
 	return value
 }
 
-// removeMistyped takes out the values of a wrong type and returns their errors.
-// A mistyped item takes its list with it.
+// removeMistyped removes the values of a wrong type from object, and returns their errors. If such a value is an item
+// of a list, the whole list is removed.
 func removeMistyped(object map[string]any, errs field.ErrorList) field.ErrorList {
 	var mistyped field.ErrorList
 	for _, err := range errs {
@@ -101,7 +102,8 @@ func removeMistyped(object map[string]any, errs field.ErrorList) field.ErrorList
 	return mistyped
 }
 
-// fixUnknown looks for a field of a similar name beside path, and then for one of the same name at another level.
+// fixUnknown returns advice on the unknown field at path. It looks for a field of a similar name in the same map, and
+// for a field of the same name at another level.
 func fixUnknown(root *structuralschema.Structural, path string) string {
 	levels, name := descend(root, path)
 	here := levels[len(levels)-1]
@@ -136,7 +138,8 @@ type level struct {
 	schema *structuralschema.Structural
 }
 
-// homesOf returns this level if it has a field of that name, or else those of its children that do.
+// homesOf returns the paths under which a field of that name could stand. That is this level if it has such a field,
+// and otherwise each level directly below that has one.
 func (l level) homesOf(name string) []string {
 	if _, ok := l.schema.Properties[name]; ok {
 		return []string{cmp.Or(l.path, "the top level")}
@@ -150,7 +153,7 @@ func (l level) homesOf(name string) []string {
 	return homes
 }
 
-// descend follows path as far as the schema knows it, and returns the rest.
+// descend follows path as far as the schema knows it. It returns the levels on the way, and the rest of the path.
 func descend(root *structuralschema.Structural, path string) ([]level, string) {
 	levels := []level{{schema: root}}
 	for rest := path; ; {

@@ -16,11 +16,11 @@ import (
 type Input struct {
 	Name string
 	read func() ([]byte, error)
-	// inFolder marks a file that nobody named, and that may well be no manifest.
+	// inFolder is true for a file that was found in a folder. The user did not name it, so it may well be no manifest.
 	inFolder bool
 }
 
-// Text is an input that is already in memory.
+// Text returns an input for data that is already in memory.
 func Text(name string, data []byte) Input {
 	return Input{Name: name, read: func() ([]byte, error) { return data, nil }}
 }
@@ -33,7 +33,8 @@ func (i Input) split() ([]yamlfile.Part, error) {
 	return yamlfile.Split(data)
 }
 
-// Inputs expands paths, each a file, a folder or "-" for stdin. A file that is named twice counts once.
+// Inputs lists the files that paths stand for. A path is a file, a folder or "-" for stdin. A
+// file that is named twice counts once.
 func Inputs(paths []string, stdin io.Reader) ([]Input, error) {
 	var inputs []Input
 	seen := map[string]bool{}
@@ -69,7 +70,7 @@ func expand(path string, stdin io.Reader) ([]Input, error) {
 	return []Input{file(path, false)}, nil
 }
 
-// folder lists the YAML and JSON files at any depth, but nothing hidden, such as .git.
+// folder lists the YAML and JSON files at any depth below root. It skips hidden files and folders, such as .git.
 func folder(root string) ([]Input, error) {
 	var inputs []Input
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {

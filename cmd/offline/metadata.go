@@ -16,7 +16,7 @@ import (
 
 var (
 	metadataPath = field.NewPath("metadata")
-	// serverFields are in an export, and say nothing about a create.
+	// serverFields are set by the API server. An exported object has them, but they play no part in creating one.
 	serverFields = []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields", "selfLink"}
 	authorFields = []string{"name", "generateName", "namespace", "labels", "annotations", "finalizers", "ownerReferences"}
 )
@@ -49,7 +49,8 @@ func checkMetadata(obj *unstructured.Unstructured, namespaced bool, namespace st
 	return objectmeta.SetObjectMeta(obj.Object, meta)
 }
 
-// removeNonText names each unquoted number or boolean, where the decoder would name only the first, and not its key.
+// removeNonText reports and removes each value that should be text, such as an unquoted number in a label. The decoder
+// would report only the first of them, and without its key.
 func removeNonText(metadata map[string]any, report *webhooks.Report) {
 	check := func(fields map[string]any, name string, path *field.Path) {
 		if _, text := fields[name].(string); !text && fields[name] != nil {

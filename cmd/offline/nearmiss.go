@@ -11,8 +11,8 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// checkType refuses a document that must not pass as another kind: one that has
-// no type, or nearly has one of Usher's.
+// checkType refuses a document that it would be wrong to skip as another kind: one that has no kind, or whose
+// apiVersion and kind are nearly those of one of Usher's resources.
 func (c *Checker) checkType(obj *unstructured.Unstructured, inFolder bool, report *webhooks.Report) {
 	apiVersion, kind := obj.GetAPIVersion(), obj.GetKind()
 	if meant := c.nearest(apiVersion, kind); meant != nil {
@@ -39,7 +39,8 @@ func expect(report *webhooks.Report, name, got, want string) {
 	}
 }
 
-// nearest prefers a resource of the same group, as two groups may share a kind.
+// nearest returns the resource that a misspelt apiVersion or kind probably means, or nil. It prefers a resource of the
+// same group, because two groups may have a kind of the same name.
 func (c *Checker) nearest(apiVersion, kind string) *api {
 	group, _, _ := strings.Cut(strings.ToLower(apiVersion), "/")
 	var sameKind *api
@@ -59,8 +60,8 @@ func near(word, known string) bool {
 	return ok
 }
 
-// nearGroup accepts a slip of the hand, no group at all, and another arrangement
-// of the project's name, such as io.jaegertracing.
+// nearGroup reports whether group is probably meant to be known. That covers a typing mistake, a missing group, and
+// another arrangement of the project's name, such as io.jaegertracing.
 func nearGroup(group, known string) bool {
 	labels := strings.Split(known, ".")
 	project := labels[max(0, len(labels)-2)]

@@ -19,7 +19,8 @@ func parents(path string) iter.Seq[string] {
 // place is where a value stands: in a map or in a list.
 type place struct {
 	value any
-	// remove takes the value out of a map. An item of a list stays, so that the others keep their paths.
+	// remove takes the value out of its map, and reports whether it did. It leaves an item of a list in place, so
+	// that the other items keep their paths.
 	remove func() bool
 }
 

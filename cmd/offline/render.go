@@ -21,8 +21,8 @@ func (c *Checker) Children(ctx context.Context, result *Result, world engine.Wor
 	return served.controller.Preview(ctx, result.Object, world)
 }
 
-// Render passes each child of each valid result to emit. What would stall a resource in a
-// cluster becomes an error of its result, and a child that two resources share a warning.
+// Render calls emit for each child of each valid result. If something would stall a resource in a cluster, its result
+// gets an error. If two resources have a child of the same name, the later one gets a warning.
 func (c *Checker) Render(ctx context.Context, results []*Result, emit func(*unstructured.Unstructured) error) error {
 	type identity struct {
 		kind            schema.GroupKind

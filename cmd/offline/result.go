@@ -27,9 +27,9 @@ type Result struct {
 	Errors     []Finding `json:"errors,omitempty"`
 	Warnings   []Finding `json:"warnings,omitempty"`
 
-	// Skipped marks a document that is none of Usher's kinds.
+	// Skipped is true for a document that is none of Usher's kinds.
 	Skipped bool `json:"-"`
-	// Object is the JSON that a cluster would store. It is complete only without errors.
+	// Object is the JSON that a cluster would store. It may be incomplete if there are errors.
 	Object []byte `json:"-"`
 }
 
@@ -38,7 +38,7 @@ func (r *Result) GVK() schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
 }
 
-// Describe writes a finding in the form that editors and CI logs link to its line.
+// Describe formats a finding as file:line: text, which editors and CI logs turn into a link.
 func (r *Result) Describe(severity string, finding Finding) string {
 	text := fmt.Sprintf("%s:%d: %s: ", r.File, finding.Line, severity)
 	if r.Kind != "" && r.Name != "" {

@@ -55,7 +55,8 @@ func (*world) Child(schema.GroupKind, types.NamespacedName) (engine.Child, bool)
 func (w *world) Get(_ context.Context, kind schema.GroupVersionKind, key types.NamespacedName, into any) error {
 	objects := w.objects[kind.GroupKind()]
 	found := objects[key]
-	// Without a cluster, only the reader knows whether another's kind has namespaces.
+	// An object of another kind that names no namespace is filed without one, because that kind may be cluster-scoped.
+	// A caller that asks for it in the default namespace knows that it is not.
 	if found == nil && key.Namespace == w.checker.namespace {
 		found = objects[types.NamespacedName{Name: key.Name}]
 	}

@@ -8,8 +8,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 )
 
-// drainingServer lets a replica leave without failing a request. Once it is stopping it turns
-// unready but keeps answering, and ends each connection that the API server would keep alive.
+// drainingServer lets a replica shut down without failing a request. Once it is stopping, it reports
+// that it is not ready but keeps answering. It closes each connection after the answer, so that the API
+// server reconnects to another replica.
 type drainingServer struct {
 	webhook.Server
 	stopping  <-chan struct{}
@@ -39,7 +40,7 @@ func (s *drainingServer) ready(r *http.Request) error {
 	if s.draining() {
 		return errors.New("shutting down")
 	}
-	// The check is a TLS handshake, and a listener that has opened stays open.
+	// The check costs a TLS handshake, so it is skipped once it has passed. A listener that has opened stays open.
 	if !s.listening.Load() {
 		if err := s.StartedChecker()(r); err != nil {
 			return err

@@ -6,7 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// gcPercent is lower than Go's 100, because a pod reserves its memory all day and an operator needs CPU only in bursts.
+// gcPercent is lower than Go's default of 100, which trades CPU for memory. A pod reserves its memory all day, but
+// an operator needs CPU only in bursts.
 const gcPercent = 50
 
 func spareMemory(profiling bool) {

@@ -9,8 +9,8 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
-// guardMetrics lets in the callers whom RBAC allows to get the path. It is controller-runtime's filter with
-// one correction: a wrong or expired token gets 401, as it does from the API server, where the filter answers 500.
+// guardMetrics lets in the callers whom RBAC allows to get the path. It is controller-runtime's filter with one
+// correction. The filter answers 500 to a wrong or expired token, and this answers 401, as the API server does.
 func guardMetrics(config *rest.Config, client *http.Client) (metricsserver.Filter, error) {
 	filter, err := filters.WithAuthenticationAndAuthorization(config, client)
 	if err != nil {
@@ -29,7 +29,8 @@ type scrapeResponse struct {
 	request *http.Request
 }
 
-// WriteHeader relies on the filter to remove the Authorization header once it has accepted the token.
+// WriteHeader turns a 500 into a 401 if the token was not accepted. The filter removes the Authorization header when it
+// accepts a token, so a header that is still there means that it did not.
 func (s *scrapeResponse) WriteHeader(status int) {
 	if status == http.StatusInternalServerError && s.request.Header.Get("Authorization") != "" {
 		status = http.StatusUnauthorized

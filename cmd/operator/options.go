@@ -16,7 +16,7 @@ import (
 // Options configure the running operator.
 type Options struct {
 	Kinds []controllers.Kind
-	// Namespaces limits the operator to these; empty means all.
+	// Namespaces limits the operator to these namespaces. If it is empty, the operator serves all.
 	Namespaces []string
 
 	certs          certs.Options

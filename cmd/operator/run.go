@@ -32,7 +32,7 @@ import (
 // leaseName is also in config/rbac/leader-election.yaml, which allows this one Lease.
 const leaseName = "usher"
 
-// Run serves until stop ends and the shutdown delay has passed, or the lease is lost.
+// Run serves until the context stop has ended and the shutdown delay has passed, or until the lease is lost.
 func Run(stop context.Context, cluster *rest.Config, options Options) error {
 	if options.workers < 1 {
 		return fmt.Errorf("--workers: %d is too few: use 1 or more", options.workers)
@@ -44,7 +44,8 @@ func Run(stop context.Context, cluster *rest.Config, options Options) error {
 
 	cluster = rest.CopyConfig(cluster)
 	cluster.UserAgent = "usher/" + version.String()
-	// The workers bound the load, and the API server's own fairness rules do the rest.
+	// The client needs no rate limit. The number of workers bounds the load, and the API
+	// server has fairness rules of its own.
 	cluster.QPS = -1
 
 	certificate, err := certs.New(options.certs, cluster)
@@ -87,7 +88,8 @@ func newManager(cluster *rest.Config, options Options, certificate *certs.Source
 	if err != nil {
 		return nil, fmt.Errorf("starting the manager: %w", err)
 	}
-	// Readiness is that of the webhooks, which every replica serves, and never depends on the lease.
+	// A replica is ready when it can serve the webhooks. Every replica serves them, so
+	// readiness does not depend on the lease.
 	return mgr, errors.Join(
 		mgr.Add(certificate),
 		mgr.AddHealthzCheck("ping", healthz.Ping),

@@ -16,7 +16,8 @@ import (
 	"github.com/usher-operator/usher/internal/addon/manifest"
 )
 
-// loadConfigMap returns the ConfigMap's keys, and the record of it to keep in the status.
+// loadConfigMap returns a file for each key of the source ConfigMap. It also returns the ConfigMap's name and
+// digest, which are kept in the status.
 func loadConfigMap(ctx context.Context, addon *addonv1.Addon, world engine.World) ([]manifest.File, *addonv1.ConfigMapSource, error) {
 	key := types.NamespacedName{Namespace: addon.Namespace, Name: addon.Spec.Source.ConfigMapRef.Name}
 	var configMap corev1.ConfigMap
@@ -45,7 +46,8 @@ func loadConfigMap(ctx context.Context, addon *addonv1.Addon, world engine.World
 	return files, &found, nil
 }
 
-// checkPinned keeps those who may write ConfigMaps, but may not impersonate the account, from choosing what it applies.
+// checkPinned refuses a ConfigMap whose content could have changed since the Addon's author saw it. Otherwise anyone
+// who may write ConfigMaps could choose what the service account applies, without the right to impersonate it.
 func checkPinned(addon *addonv1.Addon, found addonv1.ConfigMapSource, immutable bool) error {
 	const pin = "once you have checked its content, set spec.source.configMapRef.sha256 to "
 	wanted, earlier := addon.Spec.Source.ConfigMapRef.SHA256, addon.Status.ConfigMap

@@ -16,7 +16,8 @@ import (
 	"github.com/usher-operator/usher/internal/addon/repository"
 )
 
-// packages is the administrator's repository, opened once the flags are read.
+// packages gives access to the repository that --addon-repo names. It opens the repository on first
+// use, when the flags have been read.
 type packages struct {
 	address repository.Address
 	options repository.Options
@@ -27,7 +28,7 @@ func newPackages() *packages {
 	p := &packages{options: repository.Options{
 		Timeout: 30 * time.Second,
 		Refresh: time.Minute,
-		// Variables keep credentials out of the pod's arguments.
+		// The credentials come from the environment, so that they do not show in the pod's arguments.
 		Username: os.Getenv("USHER_ADDON_REPO_USERNAME"),
 		Password: os.Getenv("USHER_ADDON_REPO_PASSWORD"),
 	}}
@@ -41,7 +42,7 @@ func (p *packages) bind(flags *pflag.FlagSet) {
 	flags.DurationVar(&p.options.Refresh, "addon-repo-refresh", p.options.Refresh, "how long an answer from --addon-repo is reused")
 }
 
-// load returns the package's files and the version that they are of.
+// load returns the package's files and their version.
 func (p *packages) load(ctx context.Context, source addonv1.PackageSource, offline bool) ([]manifest.File, string, error) {
 	repo := p.open()
 	switch {

@@ -16,7 +16,7 @@ var errAliases = errors.New("YAML aliases expand to more than the limit (100 tim
 // converter turns YAML nodes into the values that kubectl would send, and notes their lines.
 type converter struct {
 	firstLine int
-	// aliasAllowance is the bytes that aliases may still add.
+	// aliasAllowance is the number of bytes that aliases may still add.
 	aliasAllowance int
 	// alias is the outermost alias that is being expanded.
 	alias *yaml.Node
@@ -95,7 +95,8 @@ func (c *converter) mapping(node *yaml.Node, depth int) (any, *position, error) 
 	return fields, at, nil
 }
 
-// merge follows kubectl, where << also replaces the keys above it, and the first of several maps wins.
+// merge applies a << key as kubectl does. The merged keys replace those that stand above the <<, and of
+// several merged maps the first wins.
 func merge(fields map[string]any, at *position, source any, sourceAt *position) error {
 	sources, positions := []any{source}, []*position{sourceAt}
 	if list, ok := source.([]any); ok {
@@ -131,7 +132,8 @@ func (c *converter) key(node *yaml.Node, depth int) (string, error) {
 	return "", errorAt(c.line(node), "a key must be text: if this is a template such as {{ .Values.x }}, render it first")
 }
 
-// scalar types a value by YAML 1.1, as kubectl does, and then as JSON would carry it.
+// scalar decides a value's type by the rules of YAML 1.1, as kubectl does. It returns the value as it would be after a
+// trip through JSON, so 3.0 becomes an integer.
 func scalar(node *yaml.Node) (any, error) {
 	if node.Style == 0 || node.Tag == "!!bool" {
 		switch node.Value {

@@ -16,20 +16,22 @@ type Document struct {
 	root   *position
 }
 
-// position mirrors a value. The line of a field is that of its key.
+// position holds the line of a value and the positions of everything inside it. The line of a field is that of its key.
 type position struct {
 	line   int
 	fields map[string]*position
 	items  []*position
 	// repeats is the line of an earlier key of the same name, or 0.
 	repeats int
-	// merged marks a field that came through <<, which a later key may replace.
+	// merged is true for a field that came through <<. A later key may replace such a
+	// field without counting as a repeat.
 	merged bool
 }
 
 var pathSteps = strings.NewReplacer("[", ".", "]", "")
 
-// Dotted spells a[0].b[c] as a.0.b.c, since validators differ in how they write a map's key.
+// Dotted turns a[0].b[c] into a.0.b.c. Validators differ in how they write a map's key,
+// and this gives one form to compare.
 func Dotted(path string) string {
 	return pathSteps.Replace(path)
 }
@@ -41,7 +43,8 @@ func (d Document) Line(path string) int {
 	return found.line
 }
 
-// find also returns how much of the path is left over. Keys may hold dots, so it tries every cut.
+// find returns the deepest position on a dotted path, and the length of the part of the path that it could not follow.
+// A key may itself hold dots, so every dot is tried as the end of a key.
 func (p *position) find(path string) (*position, int) {
 	best, left := p, len(path)
 	for end := 1; end <= len(path) && left > 0; end++ {

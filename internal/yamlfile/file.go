@@ -21,18 +21,19 @@ const (
 	MaxFileBytes = 64 << 20
 	// MaxDocumentBytes is the size limit of one document that is not a List. The API server takes 3 MiB.
 	MaxDocumentBytes = 4 << 20
-	// maxSeparators bounds the values of such a document, each of which costs the parser some 300 bytes.
+	// maxSeparators limits the lines and commas of such a document, and with them the number of its values. Each
+	// value costs the parser about 300 bytes.
 	maxSeparators = 600_000
 	// maxDepth is the limit on nested maps and lists.
 	maxDepth = 256
 
-	// Aliases may add maxAliasFactor times a document's size, and maxAliasBytes more than its size at most.
+	// Aliases may add at most maxAliasFactor times a document's size, and at most its size plus maxAliasBytes.
 	maxAliasFactor = 100
 	maxAliasBytes  = 2 << 20
 )
 
 var (
-	// ErrTooLarge is the refusal of a file past MaxFileBytes.
+	// ErrTooLarge is returned for a file that is larger than MaxFileBytes.
 	ErrTooLarge = errors.New("the file is larger than the limit of 64 MiB: split it")
 	// ErrNotObject is the cause of the Error for a document that is a list or a scalar.
 	ErrNotObject = errors.New("this is not a Kubernetes object: a manifest is a map with apiVersion, kind and metadata")
@@ -61,7 +62,7 @@ func IsManifestName(name string) bool {
 	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
 }
 
-// Read returns a file's bytes. It refuses a file past the limit without reading it, if its size is known.
+// Read returns a file's bytes. If the file's size is known and over the limit, it is refused without being read.
 func Read(file io.Reader) ([]byte, error) {
 	if sized, ok := file.(interface{ Stat() (fs.FileInfo, error) }); ok {
 		if info, err := sized.Stat(); err == nil && info.Size() > MaxFileBytes {

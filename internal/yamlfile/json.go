@@ -10,7 +10,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// splitJSON cuts a stream of JSON objects. Other text that starts with a brace may be YAML in flow style.
+// splitJSON cuts a stream of JSON objects into parts. It returns false for any other text, even if that starts with a
+// brace, because it may be YAML in flow style.
 func splitJSON(text []byte) ([]Part, bool) {
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return nil, false
@@ -30,7 +31,8 @@ func splitJSON(text []byte) ([]Part, bool) {
 	}
 }
 
-// jsonReader makes YAML nodes of JSON, some of which the YAML parser refuses, such as surrogate pairs.
+// jsonReader turns JSON into YAML nodes. The YAML parser cannot do this, because it refuses some
+// valid JSON, such as surrogate pairs.
 type jsonReader struct {
 	text    []byte
 	decoder *json.Decoder

@@ -24,7 +24,7 @@ func (p Part) Parse() ([]Document, error) {
 	return documents, err
 }
 
-// parse also returns the bytes that aliases added.
+// parse is Parse, but also returns the number of bytes that aliases added.
 func (p Part) parse() ([]Document, int, error) {
 	if err := p.checkSize(); err != nil {
 		return nil, 0, err
@@ -86,7 +86,8 @@ func (p Part) nodes() ([]*yaml.Node, error) {
 	}
 }
 
-// syntaxError moves the parser's line from the part to the file. The parser gives only text.
+// syntaxError turns a parser's error into an Error whose line counts from the start of the file, not of the part. The
+// parser gives the line only within its message.
 func (p Part) syntaxError(err error) error {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
 	if rest, ok := strings.CutPrefix(message, "unknown anchor '"); ok {

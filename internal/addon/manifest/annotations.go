@@ -21,7 +21,7 @@ func (b *builder) readAnnotations() {
 	}
 }
 
-// switchOf reads an annotation that is true or false in any case. It returns nil if there is none.
+// switchOf reads an annotation that must be true or false, in any letter case. It returns nil if the object lacks it.
 func (b *builder) switchOf(object *Object, key string) *bool {
 	text, ok := object.annotation(key)
 	if !ok {

@@ -1,5 +1,6 @@
-// Package manifest turns the text of an Addon's manifests into objects: parse, substitute,
-// patch, place, label and check. It is pure, and admission and rendering share it.
+// Package manifest turns the text of an Addon's manifests into objects. Its pipeline parses the text, fills
+// in variables, applies patches, and sets namespaces, images and labels. It reads nothing from a cluster,
+// so admission and rendering share it.
 package manifest
 
 import (
@@ -9,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// The limits of one Addon. MaxBytes counts what variables and patches add.
+// These are the limits of one Addon. MaxBytes includes the text that variables and patches add.
 const (
 	MaxObjects = 5000
 	MaxBytes   = 32 << 20
@@ -23,10 +24,10 @@ type File struct {
 
 // Options are the parts of an Addon's spec that shape its objects.
 type Options struct {
-	// Namespace is the Addon's own.
+	// Namespace is the namespace of the Addon itself.
 	Namespace         string
 	PreserveNamespace bool
-	// Literal switches substitution off.
+	// Literal leaves references to variables as they are.
 	Literal   bool
 	Variables map[string]string
 	Patches   []Patch
@@ -40,17 +41,18 @@ type Options struct {
 type Object struct {
 	*unstructured.Unstructured
 	Position Position
-	// CreateOnce, Recreate and MinVersion are read from its annotations. The last two may be nil.
+	// CreateOnce, Recreate and MinVersion come from the object's annotations. The last two
+	// are nil if their annotation is absent.
 	CreateOnce bool
 	Recreate   *bool
 	MinVersion *Version
 
-	// line finds a field in the text that the object came from.
+	// line returns the line of a field in the text that the object came from.
 	line func(path string) int
 }
 
-// Result is the result of the pipeline. It has objects only if it has no errors,
-// so that a bad document can never pass for a removed one.
+// Result is what the pipeline yields. If there is any error, it has no objects at all. Otherwise a document with a
+// mistake would look as if it had been removed, and its object would be pruned.
 type Result struct {
 	// Objects are in the order of the files.
 	Objects []*Object
@@ -74,7 +76,7 @@ type builder struct {
 	Options
 	Findings
 	objects []*Object
-	// size is the bytes of text so far.
+	// size is the number of bytes of text that have been counted towards MaxBytes.
 	size int
 	// used holds the variables that were substituted.
 	used map[string]bool
@@ -96,7 +98,8 @@ func (b *builder) grow(bytes int, at Position) bool {
 	return true
 }
 
-// checkRecordSize refuses an Addon that could not store its own inventory: etcd takes 1.5 MiB for one object.
+// checkRecordSize refuses an Addon that would be too large to store together with its inventory. By default, etcd
+// takes at most 1.5 MiB for one object.
 func (b *builder) checkRecordSize() {
 	const most, entryOverhead = 1400 << 10, 85
 	size := b.InlineBytes

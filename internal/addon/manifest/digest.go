@@ -6,8 +6,8 @@ import (
 	"fmt"
 )
 
-// Digest hashes the listing that sha256sum prints for files, which must be sorted by name.
-// Hashing only their text would let someone move the cuts between files, and so change what they mean.
+// Digest hashes the listing that sha256sum prints for files, which must be sorted by name. A hash of their joined text
+// would stay the same if someone moved text from one file to the next, although that can change its meaning.
 func Digest(files []File) string {
 	var listing []byte
 	for _, file := range files {

@@ -73,7 +73,7 @@ func (b *builder) patchObject(e edit, object *Object) {
 	patched, err := apply(e, object, goType(object.GroupVersionKind()))
 	switch {
 	case err != nil && object.GetKind() == "Secret":
-		// The patch libraries quote values in their errors.
+		// The error is left out, because the patch libraries quote values in it.
 		b.refuse(e.origin, "the patch does not fit %s: check its paths and types", object)
 	case err != nil:
 		b.refuse(e.origin, "the patch does not fit %s: %.200s", object, err)
@@ -86,7 +86,8 @@ func (b *builder) patchObject(e edit, object *Object) {
 
 func (b *builder) merge(e edit, object *Object, root reflect.Type) (patched map[string]any, err error) {
 	patch := b.fillMerge(e, root)
-	// The patch's own type and name may be placeholders beside a target. They never rename the object.
+	// A patch that has a target may give any kind and name as placeholders. They are overwritten here, so that
+	// the patch cannot rename the object.
 	named := unstructured.Unstructured{Object: patch}
 	named.SetGroupVersionKind(object.GroupVersionKind())
 	named.SetName(object.GetName())

@@ -48,7 +48,8 @@ func (b *builder) moveImages() {
 	}
 }
 
-// move follows the declarative pattern by default, so that mirrors laid out for it keep working.
+// move returns the image's name in the registry. By default it shortens the path as kubebuilder-declarative-pattern
+// does, so that mirrors that were laid out for that library keep working.
 func (i Images) move(image string) string {
 	if i.PreservePath {
 		return i.Registry + "/" + withoutHost(image)
@@ -57,7 +58,7 @@ func (i Images) move(image string) string {
 	return i.Registry + "/" + parts[len(parts)-1]
 }
 
-// withoutHost returns the path by which a registry knows the image, with Docker Hub's implied library/.
+// withoutHost returns the path by which a registry knows the image. That includes the library/ that Docker Hub implies.
 func withoutHost(image string) string {
 	host, path, _ := strings.Cut(image, "/")
 	if path == "" || !strings.ContainsAny(host, ".:") && host != "localhost" {

@@ -10,8 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-// clusterScoped lists Kubernetes' own cluster-scoped kinds. Any other kind that the manifests
-// do not define is given a namespace, which the engine drops if the cluster says so.
+// clusterScoped reports whether a kind is one of Kubernetes' own cluster-scoped kinds. An object of any other kind is
+// given a namespace, unless a CRD among the manifests says that it has none. The engine drops the namespace again if
+// the cluster's own definition says so.
 func clusterScoped(kind schema.GroupKind) bool {
 	var kinds string
 	switch kind.Group {
@@ -62,6 +63,8 @@ func (o *Object) identity() identity {
 	return identity{o.GroupVersionKind().GroupKind(), o.GetNamespace(), o.GetName()}
 }
 
+// place sets the namespace of every object. Kustomize's namespace filter cannot do this, because it moves a binding's
+// subjects without regard to whether their accounts are among the manifests.
 func (b *builder) place() {
 	definedClusterWide := map[schema.GroupKind]bool{}
 	for _, object := range b.objects {
@@ -94,8 +97,8 @@ func (b *builder) place() {
 	}
 }
 
-// followMoves keeps references to the Addon's own accounts and Services true. A binding
-// left as it was would grant its role to a stranger's account in the old namespace.
+// followMoves updates an object's references to the ServiceAccounts and Services that have moved to the Addon's
+// namespace. A binding that was left as it was would grant its role to someone else's account in the old namespace.
 func (b *builder) followMoves(object *Object, moved map[identity]bool) {
 	kind := "Service"
 	var path string
@@ -115,7 +118,8 @@ func (b *builder) followMoves(object *Object, moved map[identity]bool) {
 		name, _ := reference["name"].(string)
 		namespace, _ := reference["namespace"].(string)
 		if (kind == "Service" || reference["kind"] == kind) && moved[identity{schema.GroupKind{Kind: kind}, namespace, name}] {
-			// In a RoleBinding, no namespace already means the binding's own.
+			// In a RoleBinding, a subject without a namespace already means the binding's
+			// own namespace, so it is left alone.
 			if namespace != "" || object.GetNamespace() == "" {
 				reference["namespace"] = b.Namespace
 			}
@@ -123,7 +127,7 @@ func (b *builder) followMoves(object *Object, moved map[identity]bool) {
 	}
 }
 
-// mapsAt returns the maps at a dotted path, through every item of any list on the way.
+// mapsAt returns the maps at a dotted path. Where the path crosses a list, it follows every item.
 func mapsAt(value any, path string) []map[string]any {
 	switch value := value.(type) {
 	case []any:

@@ -61,7 +61,7 @@ func (b *builder) add(text template, document yamlfile.Document) {
 			s.literal = !*wanted
 		}
 		before := len(b.Errors)
-		// What a bad reference leaves behind, such as an empty name, is no second mistake.
+		// A bad reference can leave an empty name behind. Stopping here avoids reporting that as a second mistake.
 		if object.Object = s.fields(document.Object, nil); len(b.Errors) > before {
 			return
 		}
@@ -72,7 +72,8 @@ func (b *builder) add(text template, document yamlfile.Document) {
 	}
 }
 
-// checkIdentity covers the fields that later steps read through accessors that hide a wrong type.
+// checkIdentity checks an object's type, name, namespace, labels and annotations. Later steps read these through
+// accessors that silently return nothing for a value of the wrong type.
 func (b *builder) checkIdentity(object *Object) bool {
 	for _, path := range []string{"apiVersion", "kind", "metadata.name", "metadata.namespace"} {
 		value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...)
@@ -107,7 +108,7 @@ func (b *builder) checkTextMap(object *Object, name string) bool {
 	}
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if entries[key] == nil {
-			entries[key] = "" // as kubectl reads it
+			entries[key] = "" // This is how kubectl reads a null.
 		} else if _, ok := entries[key].(string); !ok {
 			b.refuse(object.at("metadata."+name+"."+key), "metadata.%s[%s] of %s must be text: put it in quotes", name, key, object)
 			return false
@@ -116,8 +117,8 @@ func (b *builder) checkTextMap(object *Object, name string) bool {
 	return true
 }
 
-// dropServerFields lets the output of kubectl get serve as a manifest. A copied owner
-// reference would have the garbage collector delete the object.
+// dropServerFields removes what a cluster adds to an object, so that the output of kubectl get can serve as a manifest.
+// A copied owner reference would make the garbage collector delete the object.
 func dropServerFields(object map[string]any) {
 	delete(object, "status")
 	for _, name := range []string{

@@ -18,7 +18,7 @@ import (
 
 // Patch is the text of a merge patch or of a JSON patch.
 type Patch struct {
-	// Field is where the spec has it.
+	// Field is the path of the patch in the spec.
 	Field *field.Path
 	Text  string
 	// Target may be nil for a merge patch that names its object.
@@ -31,7 +31,8 @@ type Target struct {
 	Labels                                labels.Selector
 }
 
-// edit is one parsed patch. Its variables are filled in for each object anew, whose kind decides their types.
+// edit is one parsed patch. Its variables are filled in anew for each object, because
+// the object's kind decides their types.
 type edit struct {
 	template
 	document yamlfile.Document
@@ -42,7 +43,7 @@ type edit struct {
 
 const operationsKey = "operations"
 
-// CheckPatches finds the faults that patches have whatever they are applied to.
+// CheckPatches finds the faults in patches that can be seen without the objects that they apply to.
 func CheckPatches(options Options) Findings {
 	b := newBuilder(options)
 	for _, patch := range options.Patches {
@@ -90,7 +91,8 @@ func (b *builder) parsePatch(patch Patch) []edit {
 	return edits
 }
 
-// parseOperations puts a list under a key, because the parser takes only maps. That adds a first line.
+// parseOperations parses a JSON patch. The parser takes only maps, so the list is first put under a key. That adds a
+// line at the top, which callers must subtract from line numbers.
 func parseOperations(text []byte) ([]yamlfile.Document, error) {
 	wrapped := []byte(operationsKey + ":\n")
 	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF"))) {
@@ -106,7 +108,8 @@ func parseOperations(text []byte) ([]yamlfile.Document, error) {
 	return documents, nil
 }
 
-// aim checks an edit by itself and settles its target.
+// aim sets an edit's target, and checks what can be checked without an object. It
+// reports whether the edit has a target.
 func (b *builder) aim(e *edit, patch Patch) bool {
 	named := &unstructured.Unstructured{}
 	if !e.operations {

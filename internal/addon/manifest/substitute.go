@@ -15,14 +15,14 @@ import (
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
-// reference matches ${name}, ${name:=default}, ${name|int} and ${name|bool}, and their escaped
-// forms with $$. Other shell syntax, such as ${1} and ${name:-word}, is none of Usher's business.
+// reference matches ${name}, ${name:=default}, ${name|int} and ${name|bool}, and their escaped forms with $$. It does
+// not match other shell syntax, such as ${1} and ${name:-word}, which is therefore left alone.
 var reference = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$(\$?)\{(([A-Za-z_]\w*)(?:\|(int|bool))?(:=[^}\n]*)?)\}`)
 })
 
-// Braces would end a plain scalar inside [ ] or { }, so while the text is parsed
-// two of Unicode's noncharacters stand in for those of a reference.
+// Inside [ ] or { }, the braces of a reference would end an unquoted YAML value. So while the text is parsed, two of
+// Unicode's noncharacters stand in for them.
 const openMask, closeMask = "\uFDD0", "\uFDD1"
 
 func unmask(text string) string {
@@ -37,7 +37,7 @@ type template struct {
 }
 
 func (b *builder) newTemplate(text []byte, origin Position) template {
-	// A lone $ is looked for, because UTF-16 puts a zero byte before the brace.
+	// This looks for $ and not for ${, because UTF-16 puts a zero byte between the two.
 	t := template{origin: origin, text: text, masked: text, hasReferences: !b.Literal && bytes.ContainsRune(text, '$')}
 	if t.hasReferences {
 		t.masked = reference().ReplaceAll(text, []byte("$$${1}"+openMask+"${2}"+closeMask))
@@ -45,7 +45,8 @@ func (b *builder) newTemplate(text []byte, origin Position) template {
 	return t
 }
 
-// substitution fills in the variables of one document after it was parsed, so no value can change its shape.
+// substitution fills in the variables of one document. It works on the parsed document,
+// so no value can change its structure.
 type substitution struct {
 	*builder
 	template
@@ -89,8 +90,8 @@ func (s *substitution) fields(fields map[string]any, path []string) map[string]a
 	return filled
 }
 
-// scalar keeps a value as text, unless it is one reference that asks for
-// a type or stands where a built-in kind takes no text.
+// scalar fills in the variables of one value. The result is text, unless the value is a single reference that either
+// asks for a type or stands in a field where a built-in kind takes a number or a boolean.
 func (s *substitution) scalar(text string, path []string) any {
 	if s.literal || !strings.HasPrefix(text, "${") {
 		return s.expand(text, path)
@@ -148,7 +149,7 @@ func (s *substitution) resolve(match []string, path []string) (string, bool) {
 	return value, defined
 }
 
-// locate finds a reference's own line, which in a long string is below that of its field.
+// locate returns the position of a reference. In a string of several lines, that can be below the line of its field.
 func (s *substitution) locate(path []string, name string) Position {
 	at := s.origin
 	if len(s.Errors) >= maxFindings {

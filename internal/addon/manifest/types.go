@@ -20,7 +20,8 @@ func goType(kind schema.GroupVersionKind) reflect.Type {
 	return reflect.TypeOf(typed).Elem()
 }
 
-// scalarType is what a field takes. The values are the words that follow | in a reference.
+// scalarType is the type of value that a field takes. The values of typeInt and typeBool are the
+// words that follow | in a reference.
 type scalarType string
 
 const (

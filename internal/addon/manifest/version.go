@@ -7,7 +7,7 @@ type Version struct {
 	semver.Version
 }
 
-// ParseVersion also reads a leading v and missing parts, as in v1.2.
+// ParseVersion reads a semantic version. It accepts a leading v and missing parts, as in v1.2.
 func ParseVersion(text string) (*Version, error) {
 	parsed, err := semver.ParseTolerant(text)
 	if err != nil {
@@ -16,8 +16,8 @@ func ParseVersion(text string) (*Version, error) {
 	return &Version{parsed}, nil
 }
 
-// MetBy reports whether the running version is at least v, which may be nil. A development build or
-// release candidate counts as the release that it leads to, and a version that cannot be read meets nothing.
+// MetBy reports whether the running version is at least v. Every version meets a nil v. Otherwise, a development build
+// or a release candidate counts as the release that it leads to, and a version that cannot be read falls short.
 func (v *Version) MetBy(running string) bool {
 	if v == nil {
 		return true

@@ -15,12 +15,12 @@ type Address struct {
 	location *url.URL
 	user     *url.Userinfo
 	git      bool
-	// folder and ref narrow a git repository.
+	// folder and ref select a folder and a branch, tag or commit of a git repository.
 	folder, ref string
 }
 
-// Set reads a folder, https://HOST/PATH, or [git::]https://HOST/REPO.git[//FOLDER][?ref=REF].
-// It looks at no folder, because usher manifests checks the flag on another machine.
+// Set reads a folder, https://HOST/PATH, or [git::]https://HOST/REPO.git[//FOLDER][?ref=REF]. It does not check that a
+// folder exists, because usher manifests parses the flag on another machine than the one that uses it.
 func (a *Address) Set(text string) error {
 	if text == "" {
 		*a = Address{}
@@ -67,7 +67,7 @@ func parseLocation(text string, git bool) (*url.URL, error) {
 	return location, checkTransport(location)
 }
 
-// checkTransport refuses an address whose answers could be changed on the way: they are applied to the cluster.
+// checkTransport refuses an address whose answers could be changed on the way, because they are applied to the cluster.
 func checkTransport(location *url.URL) error {
 	host := location.Hostname()
 	if location.Scheme == "https" && host != "" || location.Scheme == "http" && (host == "localhost" || net.ParseIP(host).IsLoopback()) {
@@ -76,7 +76,7 @@ func checkTransport(location *url.URL) error {
 	return errors.New("use https://HOST/PATH (plain http is for loopback addresses only)")
 }
 
-// String leaves credentials out.
+// String returns the address without its credentials.
 func (a *Address) String() string {
 	switch {
 	case a.location == nil:
@@ -99,7 +99,7 @@ func (a *Address) Open(options Options) *Repository {
 		options.Username, options.Password = a.user.Username(), password
 	}
 	if options.Password != "" {
-		// Hosts that take a token as the password ignore the name, but want one.
+		// Servers that take a token as the password ignore the user name, but still require one.
 		options.Username = cmp.Or(options.Username, "usher")
 	}
 	switch {

@@ -12,9 +12,10 @@ import (
 
 const (
 	maxCacheBytes = 64 << 20
-	// entryOverhead also bounds the number of entries that hold only an error.
+	// entryOverhead is counted for every entry, so that entries that hold only an error cannot pile up without limit.
 	entryOverhead = 4 << 10
-	// failureLifetime keeps the quick retries of many Addons away from a server in trouble.
+	// failureLifetime is how long a failure is remembered. It keeps the quick retries of many
+	// Addons away from a server in trouble.
 	failureLifetime = 5 * time.Second
 )
 
@@ -28,7 +29,7 @@ type cache[V interface{ size() int }] struct {
 }
 
 type cacheEntry[V any] struct {
-	// value is the last good one, even if err is set.
+	// value is the result of the last fetch that succeeded, even if a later one has set err.
 	value   V
 	err     error
 	expires time.Time
@@ -38,7 +39,8 @@ func newCache[V interface{ size() int }](options Options) *cache[V] {
 	return &cache[V]{options: options, entries: map[string]cacheEntry[V]{}}
 }
 
-// get calls fetch once the entry has expired, and hands it the last good value to check for changes.
+// get returns the entry for key, and calls fetch if it is missing or has expired. fetch is given the last good value,
+// so that it can ask the server whether anything has changed.
 func (c *cache[V]) get(ctx context.Context, key string, fetch func(ctx context.Context, known V) (V, error)) (V, error) {
 	result, err, _ := c.flights.Do(key, func() (any, error) {
 		c.mutex.Lock()
@@ -58,7 +60,8 @@ func (c *cache[V]) refresh(ctx context.Context, known V, fetch func(context.Cont
 	limited, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	defer cancel()
 	value, err := fetch(limited, known)
-	// A server may end its answer early, and cleanly, when it sees the request cancelled.
+	// A fetch that ran out of time fails even without an error. A server may end its answer early, and cleanly, when it
+	// sees that the request was cancelled.
 	if err = cmp.Or(err, limited.Err()); err == nil {
 		return cacheEntry[V]{value: value, expires: time.Now().Add(c.options.Refresh)}
 	}
@@ -68,7 +71,7 @@ func (c *cache[V]) refresh(ctx context.Context, known V, fetch func(context.Cont
 	return cacheEntry[V]{value: known, err: err, expires: time.Now().Add(min(c.options.Refresh, failureLifetime))}
 }
 
-// put makes room by dropping the entries that were fetched longest ago.
+// put stores an entry. If the cache is then too large, it drops the entries that expire first.
 func (c *cache[V]) put(key string, entry cacheEntry[V]) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

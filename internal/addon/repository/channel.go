@@ -9,7 +9,8 @@ import (
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
-// highestVersion reads a channel file. Entries that name the package beat those that name none.
+// highestVersion returns the highest version of a package that a channel file lists. Entries without a name count
+// only if no entry names the package.
 func highestVersion(text []byte, channel, name string) (string, error) {
 	// Decoding into strings keeps an unquoted 1.10 from becoming 1.1.
 	var file struct {
@@ -35,7 +36,7 @@ func highestVersion(text []byte, channel, name string) (string, error) {
 	return "", fault(ErrNotFound, "channel %q does not list package %q: check the name, or give a version", channel, name)
 }
 
-// compareVersions ranks what is no version, such as "latest", below any that is.
+// compareVersions orders semantic versions. Any other word, such as "latest", ranks below all of them.
 func compareVersions(a, b string) int {
 	first, _ := manifest.ParseVersion(a)
 	second, _ := manifest.ParseVersion(b)

@@ -18,7 +18,7 @@ import (
 	"github.com/usher-operator/usher/internal/addon/repository"
 )
 
-// uncached asks the server every time.
+// uncached are options with which a repository asks its server every time.
 var uncached = repository.Options{Timeout: time.Minute}
 
 func write(t *testing.T, root string, files map[string]string) string {
@@ -102,7 +102,7 @@ func commit(t *testing.T, folder string) {
 	git(t, folder, "commit", "--message", "Change")
 }
 
-// newGitRepository has the layout in its folder addons.
+// newGitRepository makes a git repository that has the channels and packages in its folder addons.
 func newGitRepository(t *testing.T) string {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), "repo.git")

@@ -11,7 +11,8 @@ import (
 	"github.com/usher-operator/usher/internal/yamlfile"
 )
 
-// folderStore reads afresh each time, and follows links, which a mounted ConfigMap is made of.
+// folderStore reads a folder on this machine, afresh each time. It follows symbolic links, because
+// a mounted ConfigMap is made of them.
 type folderStore struct {
 	root string
 }
@@ -60,7 +61,8 @@ func (s folderStore) read(name string, limit int) ([]byte, error) {
 	return os.ReadFile(filepath.Join(s.root, name))
 }
 
-// checkFolder tells a repository that is not mounted from one that lacks a package.
+// checkFolder fails if root is not a folder, so that a repository that is not mounted
+// is not reported as a missing package.
 func checkFolder(root string) error {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return fmt.Errorf("--addon-repo: %s is not a folder: give a folder, https://HOST/PATH or git::https://HOST/REPO.git", root)

@@ -19,7 +19,7 @@ import (
 	"github.com/usher-operator/usher/internal/yamlfile"
 )
 
-// maxCommitBytes limits one commit's files, both as they are sent and unpacked.
+// maxCommitBytes limits the size of one commit's files, both as they are sent and once they are unpacked.
 const maxCommitBytes = 64 << 20
 
 var errCommitTooLarge = fault(ErrInvalid, "the files of the commit pass the limit of 64 MiB: keep the packages in a smaller repository or branch")
@@ -99,7 +99,7 @@ func (s *gitStore) manifests(ctx context.Context, folder string) ([]manifest.Fil
 	return files, nil
 }
 
-// findRef resolves a branch, a tag or a full commit hash, and by default HEAD.
+// findRef resolves a branch, a tag or a full commit hash. An empty ref means HEAD.
 func findRef(references storer.ReferenceStorer, ref string) (plumbing.Hash, error) {
 	if plumbing.IsHash(ref) {
 		return plumbing.NewHash(ref), nil

@@ -20,8 +20,8 @@ import (
 	"github.com/go-git/go-git/v5/storage/memory"
 )
 
-// fetchRemote uses go-git's plumbing, because its root package would link SSH into
-// every Usher and offers no way to limit a download.
+// fetchRemote downloads the commit, unless it is the known one. It uses go-git's low-level packages, because the root
+// package would link SSH into Usher and offers no way to limit a download.
 func (s *gitStore) fetchRemote(ctx context.Context, known snapshot) (snapshot, error) {
 	session, err := s.openSession()
 	if err != nil {
@@ -75,7 +75,8 @@ func (s *gitStore) openSession() (transport.UploadPackSession, error) {
 	return githttp.NewClient(newHTTPClient()).NewUploadPackSession(endpoint, credentials)
 }
 
-// withoutBody drops the server's page, which go-git quotes, from an error that tenants will read.
+// withoutBody removes the body of the server's answer, which go-git quotes, from an error. Anyone who can read an
+// Addon's status will see that error.
 func withoutBody(err error) error {
 	for _, known := range []error{transport.ErrAuthenticationRequired, transport.ErrAuthorizationFailed, transport.ErrRepositoryNotFound} {
 		if errors.Is(err, known) {

@@ -28,7 +28,7 @@ var (
 	ErrInvalid = errors.New("invalid")
 )
 
-// faultError is an error with one of the causes above, which its text leaves out.
+// faultError is an error that wraps ErrNotFound or ErrInvalid without repeating its text.
 type faultError struct {
 	cause   error
 	message string
@@ -51,14 +51,14 @@ type Options struct {
 	Username, Password string
 }
 
-// store is one kind of repository. What it lacks is an fs.ErrNotExist.
+// store is one kind of repository. It returns fs.ErrNotExist for a file or folder that it lacks.
 type store interface {
 	file(ctx context.Context, name string) ([]byte, error)
 	// manifests returns the files of one version of a package, sorted by name.
 	manifests(ctx context.Context, folder string) ([]manifest.File, error)
 }
 
-// Repository is safe for concurrent use.
+// Repository loads packages. It is safe for concurrent use.
 type Repository struct {
 	store store
 }

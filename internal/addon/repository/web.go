@@ -13,7 +13,7 @@ import (
 	"github.com/usher-operator/usher/internal/addon/manifest"
 )
 
-// webManifest is the one file of a package on a web server, which cannot list a folder.
+// webManifest is the only file of a package on a web server, because HTTP has no way to list a folder.
 const webManifest = "manifest.yaml"
 
 type webStore struct {
@@ -94,7 +94,8 @@ func (s *webStore) fetch(ctx context.Context, name string, known page) (page, er
 	return page{text: text, etag: response.Header.Get("ETag")}, nil
 }
 
-// withoutURL drops the address of the last request, which after a redirect may be a signed one.
+// withoutURL removes the URL of the last request from an error. After a redirect, that URL may
+// hold a signature that grants access.
 func withoutURL(err error) error {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return failure.Err
