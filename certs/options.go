@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/clock"
 
+	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -91,8 +91,8 @@ func (o *Options) complete() error {
 	if o.Clock == nil {
 		o.Clock = clock.RealClock{}
 	}
-	if len(validation.IsDNS1123Label(o.Namespace)) > 0 {
-		return fmt.Errorf("--namespace: %q is not a namespace name: use lower-case letters, digits and dashes", o.Namespace)
+	if err := kube.CheckNamespace("--namespace", o.Namespace); err != nil {
+		return err
 	}
 	if o.Overlap < time.Second || o.Overlap > 24*time.Hour {
 		return fmt.Errorf("--ca-overlap: %s is out of range: use 1s to 24h", o.Overlap)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-operator/usher/cmd/offline"
 	"github.com/usher-operator/usher/config"
+	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/platform"
 )
 
@@ -35,7 +36,7 @@ func (f *fileFlags) check(cmd *cobra.Command, args []string) (*offline.Checker, 
 	if err != nil {
 		return nil, nil, fmt.Errorf("--platform: %w", err)
 	}
-	if err := checkNamespace("--namespace", f.namespace); err != nil {
+	if err := kube.CheckNamespace("--namespace", f.namespace); err != nil {
 		return nil, nil, err
 	}
 	paths := slices.Concat(f.paths, args)

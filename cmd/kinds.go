@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/usher-operator/usher/controllers"
 	"github.com/usher-operator/usher/controllers/addon"
 	"github.com/usher-operator/usher/controllers/apicurito"
 	"github.com/usher-operator/usher/controllers/collector"
 	"github.com/usher-operator/usher/controllers/jaeger"
+	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -116,18 +116,11 @@ func (s *scope) enabled(all kindSet) (kindSet, error) {
 func (s *scope) cleanNamespaces() error {
 	for i, namespace := range s.namespaces {
 		s.namespaces[i] = strings.TrimSpace(namespace)
-		if err := checkNamespace("--watch-namespaces", s.namespaces[i]); err != nil {
+		if err := kube.CheckNamespace("--watch-namespaces", s.namespaces[i]); err != nil {
 			return err
 		}
 	}
 	slices.Sort(s.namespaces)
 	s.namespaces = slices.Compact(s.namespaces)
-	return nil
-}
-
-func checkNamespace(flag, name string) error {
-	if len(validation.IsDNS1123Label(name)) > 0 {
-		return fmt.Errorf("%s: %q is not a namespace name: use lower-case letters, digits and dashes", flag, name)
-	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/usher-operator/usher/certs"
 	"github.com/usher-operator/usher/cmd/install"
+	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/suggest"
 	"github.com/usher-operator/usher/internal/version"
 )
@@ -113,7 +114,7 @@ func (m *manifestsCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (m *manifestsCommand) checkNames() error {
-	errs := []error{checkNamespace("--namespace", m.options.Namespace)}
+	errs := []error{kube.CheckNamespace("--namespace", m.options.Namespace)}
 	if _, err := reference.ParseNormalizedNamed(m.options.Image); err != nil {
 		errs = append(errs, fmt.Errorf("--image: %q: %w: write it like registry.example.com/usher:v1", m.options.Image, err))
 	}
