@@ -32,9 +32,9 @@ func build(text string, options manifest.Options) manifest.Result {
 }
 
 func objects(g Gomega, text string, options manifest.Options) []*manifest.Object {
-	bundle := build(text, options)
-	g.Expect(texts(bundle.Errors)).To(BeEmpty())
-	return bundle.Objects
+	result := build(text, options)
+	g.Expect(texts(result.Errors)).To(BeEmpty())
+	return result.Objects
 }
 
 func texts(findings []manifest.Finding) string {
@@ -94,9 +94,9 @@ func TestOneBadDocumentFailsTheWholeSourceAndNamesItsLine(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			bundle := build(good+c.text, manifest.Options{})
-			g.Expect(texts(bundle.Errors)).To(MatchRegexp(c.want))
-			g.Expect(bundle.Objects).To(BeEmpty())
+			result := build(good+c.text, manifest.Options{})
+			g.Expect(texts(result.Errors)).To(MatchRegexp(c.want))
+			g.Expect(result.Objects).To(BeEmpty())
 		})
 	}
 }
@@ -107,8 +107,8 @@ func TestTheLimitOfObjectsIsItselfAllowed(t *testing.T) {
 }
 
 func TestDuplicatesAreFoundAcrossFiles(t *testing.T) {
-	bundle := manifest.Build([]manifest.File{{Name: "a.yaml", Text: []byte(configMap)}, {Name: "b.yaml", Text: []byte("#\n" + configMap)}}, manifest.Options{})
-	NewWithT(t).Expect(texts(bundle.Errors)).To(HavePrefix(`b.yaml line 2: ConfigMap "a" is a duplicate of the one at a.yaml line 1`))
+	result := manifest.Build([]manifest.File{{Name: "a.yaml", Text: []byte(configMap)}, {Name: "b.yaml", Text: []byte("#\n" + configMap)}}, manifest.Options{})
+	NewWithT(t).Expect(texts(result.Errors)).To(HavePrefix(`b.yaml line 2: ConfigMap "a" is a duplicate of the one at a.yaml line 1`))
 }
 
 func TestFilesAsPeopleSaveThemGiveTheSameObjects(t *testing.T) {

@@ -84,6 +84,8 @@ func (b *builder) patchObject(e edit, object *Object) {
 	}
 }
 
+// merge applies a merge patch with the libraries that the API server uses. Kustomize's filter would move the patched
+// items to the front of their list, which can change the meaning of environment variables and init containers.
 func (b *builder) merge(e edit, object *Object, root reflect.Type) (patched map[string]any, err error) {
 	patch := b.fillMerge(e, root)
 	// A patch that has a target may give any kind and name as placeholders. They are overwritten here, so that

@@ -95,9 +95,9 @@ func TestAnyShapeOfManifestAndPatchIsHandledAndKeepsTheName(t *testing.T) {
 		pod := "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {" + fields.Example(seed) + "}}"
 		options := patched("{"+fields.Example(-seed-1)+"}", &manifest.Target{Kind: "Pod"})
 		options.Images, options.Labels = manifest.Images{Registry: "m.example.com", PullSecret: "m"}, map[string]string{"a": "b"}
-		bundle := build(pod, options)
-		manifest.CheckTypes(bundle.Objects)
-		for _, object := range bundle.Objects {
+		result := build(pod, options)
+		manifest.CheckTypes(result.Objects)
+		for _, object := range result.Objects {
 			NewWithT(t).Expect(object.DeepCopy().GetName()).To(Equal("a"), "%s patched by %s", pod, options.Patches[0].Text)
 		}
 	}
@@ -128,8 +128,8 @@ func TestAPatchThatCannotWorkIsAnError(t *testing.T) {
 		"copies itself":     {strings.Repeat("- {op: copy, from: /spec, path: /spec/template/spec/containers/-}\n", 40), deployments, "does not fit.*limit"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			bundle := build(deployment+"---\n"+secret, patched(c.text, c.target))
-			NewWithT(t).Expect(texts(bundle.Errors)).To(And(MatchRegexp(c.want), Not(ContainSubstring("hunter2"))))
+			result := build(deployment+"---\n"+secret, patched(c.text, c.target))
+			NewWithT(t).Expect(texts(result.Errors)).To(And(MatchRegexp(c.want), Not(ContainSubstring("hunter2"))))
 		})
 	}
 }

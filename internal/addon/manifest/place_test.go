@@ -40,19 +40,19 @@ func namespaces(objects []*manifest.Object) []string {
 
 func TestObjectsMoveToTheAddonsNamespaceAndReferencesFollow(t *testing.T) {
 	g := NewWithT(t)
-	bundle := build(vendored, manifest.Options{})
-	g.Expect(namespaces(bundle.Objects)).To(Equal([]string{"home", "home", "", "", "", "", "home"}))
-	g.Expect(at(g, bundle.Objects[2], "subjects")).To(MatchYAML("[{kind: ServiceAccount, name: app, namespace: home}, {kind: ServiceAccount, name: prometheus, namespace: theirs}]"))
-	g.Expect(at(g, bundle.Objects[3], "webhooks", 0, "clientConfig")).To(MatchYAML("service: {name: hook, namespace: home}"))
-	g.Expect(texts(bundle.Warnings)).To(Equal(`line 1: objects of namespace "theirs" go to the Addon's namespace instead: set spec.preserveNamespace to keep it`))
+	result := build(vendored, manifest.Options{})
+	g.Expect(namespaces(result.Objects)).To(Equal([]string{"home", "home", "", "", "", "", "home"}))
+	g.Expect(at(g, result.Objects[2], "subjects")).To(MatchYAML("[{kind: ServiceAccount, name: app, namespace: home}, {kind: ServiceAccount, name: prometheus, namespace: theirs}]"))
+	g.Expect(at(g, result.Objects[3], "webhooks", 0, "clientConfig")).To(MatchYAML("service: {name: hook, namespace: home}"))
+	g.Expect(texts(result.Warnings)).To(Equal(`line 1: objects of namespace "theirs" go to the Addon's namespace instead: set spec.preserveNamespace to keep it`))
 }
 
 func TestPreservedNamespacesStay(t *testing.T) {
 	g := NewWithT(t)
-	bundle := build(vendored, manifest.Options{PreserveNamespace: true})
-	g.Expect(namespaces(bundle.Objects)).To(Equal([]string{"theirs", "theirs", "", "", "", "", "home"}))
-	g.Expect(at(g, bundle.Objects[2], "subjects", 0, "namespace")).To(MatchYAML("theirs"))
-	g.Expect(bundle.Warnings).To(BeEmpty())
+	result := build(vendored, manifest.Options{PreserveNamespace: true})
+	g.Expect(namespaces(result.Objects)).To(Equal([]string{"theirs", "theirs", "", "", "", "", "home"}))
+	g.Expect(at(g, result.Objects[2], "subjects", 0, "namespace")).To(MatchYAML("theirs"))
+	g.Expect(result.Warnings).To(BeEmpty())
 	g.Expect(texts(build(configMap+"  namespace: Not_One\n", manifest.Options{PreserveNamespace: true}).Errors)).To(HavePrefix(`line 5: "Not_One" is not a namespace name`))
 }
 

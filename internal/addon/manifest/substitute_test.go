@@ -105,6 +105,6 @@ func TestAnUnusedVariableIsAWarning(t *testing.T) {
 }
 
 func TestVariablesCannotGrowTheTextPastTheLimit(t *testing.T) {
-	bundle := build(configMap+"data:\n  key: "+strings.Repeat("${a}", 1000), with("a", strings.Repeat("x", 1<<16)))
-	NewWithT(t).Expect(texts(bundle.Errors)).To(Equal("the manifests pass the limit of 32 MiB for one Addon: split them among several"))
+	result := build(configMap+"data:\n  key: "+strings.Repeat("${a}", 1000), with("a", strings.Repeat("x", 1<<16)))
+	NewWithT(t).Expect(texts(result.Errors)).To(Equal("the manifests pass the limit of 32 MiB for one Addon: split them among several"))
 }
