@@ -313,6 +313,6 @@ func TestParseSkipsEmptyDocumentsAndRefusesBrokenOnes(t *testing.T) {
 }
 
 func TestKindWithoutManifestsIsAnError(t *testing.T) {
-	_, err := install.Build(install.Options{Kinds: []string{"widget"}})
-	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring("config/kinds/widget"), ContainSubstring("make generate"))))
+	_, err := install.Build(install.Options{Kinds: []string{"no-such-kind"}})
+	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring("config/kinds/no-such-kind"), ContainSubstring("make generate"))))
 }

@@ -55,10 +55,10 @@ func (c *checkout) filesWith(text string) []string {
 	return names
 }
 
-// addWidget registers an opt-in kind, and gives it the base that the first step of make generate would write.
-func (c *checkout) addWidget() {
-	c.kinds.All = append(c.kinds.All, "widget")
-	rename := strings.NewReplacer("addon", "widget", "Addon", "Widget")
+// addSpecimen registers an opt-in kind, and gives it the base that the first step of make generate would write.
+func (c *checkout) addSpecimen() {
+	c.kinds.All = append(c.kinds.All, "specimen")
+	rename := strings.NewReplacer("addon", "specimen", "Addon", "Specimen")
 	for name, text := range c.files() {
 		if strings.HasPrefix(name, "config/kinds/addon/") {
 			c.Expect(c.write(rename.Replace(name), rename.Replace(text))).To(Succeed())
@@ -66,9 +66,9 @@ func (c *checkout) addWidget() {
 	}
 }
 
-// grantWidget adds a resource to the role of the kind that addWidget made.
-func (c *checkout) grantWidget(group, resource string) {
-	c.edit("config/kinds/widget/role.yaml", "\nrules:\n", "\nrules:\n- {apiGroups: ['"+group+"'], resources: ["+resource+"], verbs: [get]}\n")
+// grantSpecimen adds a resource to the role of the kind that addSpecimen made.
+func (c *checkout) grantSpecimen(group, resource string) {
+	c.edit("config/kinds/specimen/role.yaml", "\nrules:\n", "\nrules:\n- {apiGroups: ['"+group+"'], resources: ["+resource+"], verbs: [get]}\n")
 }
 
 func TestCommittedFilesAgreeWithTheKindsAndTheVersion(t *testing.T) {
@@ -91,19 +91,20 @@ func TestNewKindReachesEveryFileThatListsKinds(t *testing.T) {
 		"cluster-wide":  {clusterWide: true},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			c := newCheckout(t)
-			c.addWidget()
+			c.addSpecimen()
 			if test.byDefault {
-				c.kinds.Default = append(c.kinds.Default, "widget")
+				c.kinds.Default = append(c.kinds.Default, "specimen")
 			}
 			if test.clusterWide {
-				c.kinds.ClusterWide = append(c.kinds.ClusterWide, "widget")
+				c.kinds.ClusterWide = append(c.kinds.ClusterWide, "specimen")
 			}
 			c.Expect(c.run()).To(Succeed())
 
 			var own, shared []string
-			for _, file := range c.filesWith("widget") {
-				if strings.Contains(file, "/kinds/widget/") {
+			for _, file := range c.filesWith("specimen") {
+				if strings.Contains(file, "/kinds/specimen/") {
 					own = append(own, file)
 				} else {
 					shared = append(shared, file)
@@ -111,9 +112,9 @@ func TestNewKindReachesEveryFileThatListsKinds(t *testing.T) {
 			}
 			c.Expect(shared).To(ConsistOf(slices.Concat(listsOfAll, test.want)))
 			c.Expect(own).To(ContainElements(
-				"charts/usher/templates/kinds/widget/customresourcedefinition-widgets.usher.dev.yaml",
-				"charts/usher/templates/kinds/widget/clusterrole-usher-widget.yaml",
-				"charts/usher/templates/kinds/widget/validatingwebhookconfiguration-usher-widget.yaml",
+				"charts/usher/templates/kinds/specimen/customresourcedefinition-specimens.usher.dev.yaml",
+				"charts/usher/templates/kinds/specimen/clusterrole-usher-specimen.yaml",
+				"charts/usher/templates/kinds/specimen/validatingwebhookconfiguration-usher-specimen.yaml",
 			))
 		})
 	}
@@ -123,12 +124,12 @@ func TestRemovedKindLeavesNothingBehind(t *testing.T) {
 	c := newCheckout(t)
 	c.Expect(c.run()).To(Succeed())
 	before := c.files()
-	c.addWidget()
-	c.kinds.Default = append(c.kinds.Default, "widget")
+	c.addSpecimen()
+	c.kinds.Default = append(c.kinds.Default, "specimen")
 	c.Expect(c.run()).To(Succeed())
 
 	c.kinds = cmd.RegisteredKinds()
-	c.Expect(os.RemoveAll(c.path("config/kinds/widget"))).To(Succeed())
+	c.Expect(os.RemoveAll(c.path("config/kinds/specimen"))).To(Succeed())
 	c.Expect(c.run()).To(Succeed())
 	c.Expect(c.files()).To(BeComparableTo(before))
 }
@@ -150,14 +151,15 @@ func TestScopeOfAResourceIsDerived(t *testing.T) {
 		"Kubernetes' own, without a namespace": {"storage.k8s.io", "volumeattachments", "Namespaced", true},
 		"Kubernetes' own, with a namespace":    {"apps", "controllerrevisions", "Namespaced", false},
 		"a subresource":                        {"", "persistentvolumes/status", "Namespaced", true},
-		"a cluster-scoped CRD of Usher's":      {"usher.dev", "widgets", "Cluster", true},
-		"a namespaced CRD of Usher's":          {"usher.dev", "widgets", "Namespaced", false},
+		"a cluster-scoped CRD of Usher's":      {"usher.dev", "specimens", "Cluster", true},
+		"a namespaced CRD of Usher's":          {"usher.dev", "specimens", "Namespaced", false},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			c := newCheckout(t)
-			c.addWidget()
-			c.edit("config/kinds/widget/usher.dev_widgets.yaml", "scope: Namespaced", "scope: "+test.crdScope)
-			c.grantWidget(test.group, test.resource)
+			c.addSpecimen()
+			c.edit("config/kinds/specimen/usher.dev_specimens.yaml", "scope: Namespaced", "scope: "+test.crdScope)
+			c.grantSpecimen(test.group, test.resource)
 			c.Expect(c.run()).To(Succeed())
 			parent, _, _ := strings.Cut(test.resource, "/")
 			c.Expect(slices.Contains(c.filesWith("- "+parent+"\n"), "config/rbac/scopes.yaml")).To(Equal(test.clusterScoped))
@@ -172,22 +174,22 @@ func TestDisagreementIsRefusedWithTheFileAndTheFix(t *testing.T) {
 		want    string
 	}{
 		"a kind that is not registered": {
-			func(c *checkout) { c.addWidget(); c.kinds = cmd.RegisteredKinds() },
-			`add widget.Kind\(\) to allKinds in cmd/kinds.go`,
+			func(c *checkout) { c.addSpecimen(); c.kinds = cmd.RegisteredKinds() },
+			`add specimen.Kind\(\) to allKinds in cmd/kinds.go`,
 		},
 		"a kind without a base": {
-			func(c *checkout) { c.kinds.All = append(c.kinds.All, "widget") },
-			`config/kinds/widget does not exist: put the kind's types in api/widget`,
+			func(c *checkout) { c.kinds.All = append(c.kinds.All, "specimen") },
+			`config/kinds/specimen does not exist: put the kind's types in api/specimen`,
 		},
 		"another project's resource, named like one of Kubernetes'": {
-			func(c *checkout) { c.addWidget(); c.grantWidget("config.openshift.io", "ingresses") },
+			func(c *checkout) { c.addSpecimen(); c.grantSpecimen("config.openshift.io", "ingresses") },
 			`ingresses.config.openshift.io, whose scope is unknown: .* otherScopes in cmd/install/generate/scopes.go`,
 		},
 		"one name with two scopes": {
 			func(c *checkout) {
-				c.addWidget()
-				c.edit("config/kinds/widget/usher.dev_widgets.yaml", "name: widgets.usher.dev", "name: clusterroles.usher.dev")
-				c.edit("config/kinds/widget/role.yaml", "- widgets", "- clusterroles")
+				c.addSpecimen()
+				c.edit("config/kinds/specimen/usher.dev_specimens.yaml", "name: specimens.usher.dev", "name: clusterroles.usher.dev")
+				c.edit("config/kinds/specimen/role.yaml", "- specimens", "- clusterroles")
 			},
 			`clusterroles.usher.dev, which has the scope Namespaced.*cmd/install/confine.go`,
 		},
@@ -217,6 +219,7 @@ func TestDisagreementIsRefusedWithTheFileAndTheFix(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			c := newCheckout(t)
 			test.mistake(c)
 			c.Expect(c.run()).To(MatchError(MatchRegexp(test.want)))
