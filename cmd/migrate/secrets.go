@@ -55,7 +55,7 @@ func (s *assessor) checkSecrets(ctx context.Context, jaeger *jaegerv1.Jaeger, a 
 func widensCleaner(spec *jaegerv1.JaegerSpec, key string) bool {
 	shape := options.ShapeOf(spec)
 	option, known := options.ForVariable(key)
-	return known && (option.Name == "es.index-prefix" || option.Name == "es.server-urls") &&
+	return known && slices.Contains(options.IndexSelectors, option.Name) &&
 		shape.Backend() == options.Elasticsearch && ptr.Deref(spec.Storage.EsIndexCleaner.Enabled, true) &&
 		!shape.Read(options.InStorage, options.InStorage.Block(spec).Raw).Set.Has(option.Name)
 }
