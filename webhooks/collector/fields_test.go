@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	corev1beta1 "github.com/usher-operator/usher/api/collector/core/v1beta1"
@@ -22,6 +23,23 @@ func TestChangingAnyFieldIsReviewed(t *testing.T) {
 		fieldtest.Change(&obj.Spec, f)
 		NewWithT(t).Expect(collectorRules{}.Access(&old, &obj)).To(HaveExactElements(HaveField("Attributes.Resource", "pods")), f.Path.String())
 	}
+}
+
+// No field of a CollectorConfig is reviewed, because only cluster administrators may write one unless they grant that right.
+// The fields are listed all the same, so that whoever adds one has to decide whether that still holds.
+func TestEveryFieldOfAConfigIsKnownToNeedNoReview(t *testing.T) {
+	const where = "TestEveryFieldOfAConfigIsKnownToNeedNoReview in webhooks/collector/fields_test.go"
+	fieldtest.ExpectClassified[loggingv1beta1.CollectorConfigSpec](t, sets.New(
+		"CollectorConfigSpec.Provider", "CollectorConfigSpec.SELinuxEnabled",
+		"PodMatch.Namespace", "PodMatch.PodNames",
+		"KubeAuditLogs.Enabled", "KubeAuditLogs.PathPrefix", "KubeAuditLogs.AuditFilename",
+		"K3SSpec.ContainerEngine", "K3SSpec.LogPath", "RKESpec.LogLevel", "RKE2Spec.LogPath",
+	), where)
+	fieldtest.ExpectClassified[monitoringv1beta1.CollectorConfigSpec](t, sets.New(
+		"CollectorConfigSpec.RemoteWriteEndpoint", "PrometheusDiscovery.NamespaceSelector", "OTELSpec.HostMetrics",
+		"ScrapeConfig.JobName", "ScrapeConfig.Targets", "ScrapeConfig.ScrapeInterval",
+		"WAL.Enabled", "WAL.BufferSize", "Duration.Seconds", "Duration.Nanos",
+	), where)
 }
 
 func TestEveryValidateTagIsEnforced(t *testing.T) {
