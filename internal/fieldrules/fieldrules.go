@@ -46,6 +46,20 @@ func CheckValue(value any, rule string, path *field.Path) field.ErrorList {
 	return fieldErrors(shared.Var(value, rule), path)
 }
 
+// Explained is a rule with a message of its own, for a value whose fix takes more than naming the bound.
+type Explained struct {
+	Rule, Message string
+}
+
+// Check applies the rule to one value.
+func (e Explained) Check(value any, path *field.Path) field.ErrorList {
+	errs := CheckValue(value, e.Rule, path)
+	for _, err := range errs {
+		err.Detail = e.Message
+	}
+	return errs
+}
+
 // Tags maps the Go names of a struct's fields to the validate tags that they would carry.
 type Tags map[string]string
 

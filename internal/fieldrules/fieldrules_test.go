@@ -62,6 +62,13 @@ func TestASingleValueIsRefusedAtItsOwnPath(t *testing.T) {
 	g.Expect(texts(fieldrules.CheckValue("Exists", "oneof=In NotIn", spec))).To(ConsistOf(`spec: Invalid value: "Exists": use one of In, NotIn`))
 }
 
+func TestAnExplainedRuleKeepsTheValueAndGivesItsOwnMessage(t *testing.T) {
+	g, rule := NewWithT(t), fieldrules.Explained{Rule: "min=1,max=7", Message: "is not a day of the week"}
+	g.Expect(rule.Check(7, spec)).To(BeEmpty())
+	g.Expect(texts(rule.Check(0, spec))).To(ConsistOf("spec: Invalid value: 0: is not a day of the week"))
+	g.Expect(texts(rule.Check(8, spec))).To(ConsistOf("spec: Invalid value: 8: is not a day of the week"))
+}
+
 func TestRegisteredRulesWorkLikeTags(t *testing.T) {
 	NewWithT(t).Expect(texts(checkService(&corev1.ServicePort{NodePort: 40000}, spec))).To(ConsistOf("spec.nodePort: Invalid value: 40000: must be at most 32767"))
 }

@@ -76,6 +76,12 @@ var (
 	})
 )
 
+// fileMode is the range of a file's permission bits.
+var fileMode = fieldrules.Explained{
+	Rule:    "min=0,max=0777",
+	Message: "not a file mode: write octal with a leading zero, such as 0644, or its decimal value 420",
+}
+
 // Rules that depend on where a struct stands, or on another of its fields.
 const (
 	variableFieldPaths = "oneof=metadata.name metadata.namespace metadata.uid spec.nodeName spec.serviceAccountName status.hostIP status.hostIPs status.podIP status.podIPs"

@@ -59,6 +59,14 @@ func TestVariablesAndVolumesReadDifferentPartsOfAPod(t *testing.T) {
 	})
 }
 
+func TestAFileModeHoldsOnlyPermissionBits(t *testing.T) {
+	expectFields(t, podspec.ValidateVolumes, map[string]string{
+		`[{name: a, secret: {secretName: a, defaultMode: 511, items: [{key: a, path: a, mode: 0}]}}]`: "",
+		`[{name: a, secret: {secretName: a, defaultMode: 512}}]`:                                      "x[0].secret.defaultMode",
+		`[{name: a, configMap: {name: a, items: [{key: a, path: a, mode: -1}]}}]`:                     "x[0].configMap.items[0].mode",
+	})
+}
+
 func TestTokensAndClaimsHaveTheAPIServersLimits(t *testing.T) {
 	expectFields(t, podspec.ValidateVolumes, map[string]string{
 		`[{name: a, projected: {sources: [{serviceAccountToken: {path: a, expirationSeconds: 600}}]}}]`:                      "",

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 // ValidateVolumes checks the names of volumes and the content of the common sources.
@@ -116,10 +117,7 @@ func validateItems(items []corev1.KeyToPath, path *field.Path) field.ErrorList {
 }
 
 func validateMode(mode *int32, path *field.Path) field.ErrorList {
-	if mode == nil || *mode >= 0 && *mode <= 0o777 {
-		return nil
-	}
-	return field.ErrorList{field.Invalid(path, int64(*mode), "not a file mode: write octal with a leading zero, such as 0644, or its decimal value 420")}
+	return fileMode.Check(ptr.Deref(mode, 0), path)
 }
 
 func validateFile(name string, at *field.Path) field.ErrorList {

@@ -2,6 +2,7 @@ package jaeger
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -34,6 +35,12 @@ const (
 	// maxDays keeps the cleaner's arithmetic from overflowing into the future, where it would delete everything.
 	maxDays = 100 * 365
 )
+
+// cleanerDays is not a tag on the field, because it applies only while the cleaner is enabled.
+var cleanerDays = fieldrules.Explained{
+	Rule:    fmt.Sprintf("min=1,max=%d", maxDays),
+	Message: fmt.Sprintf("must be from 1 to %d, or the cleaner deletes today's traces too: set enabled to false to keep traces for ever", maxDays),
+}
 
 var (
 	cleanerPath      = storagePath.Child("esIndexCleaner")
@@ -98,8 +105,8 @@ func (a *admission) admitCleaner() {
 		return
 	}
 	days, path := *given.NumberOfDays, cleanerPath.Child("numberOfDays")
-	if days < 1 || days > maxDays {
-		a.Invalid(path, days, "must be from 1 to %d, or the cleaner deletes today's traces too: set enabled to false to keep traces for ever", maxDays)
+	if errs := cleanerDays.Check(days, path); len(errs) > 0 {
+		a.Add(errs...)
 		return
 	}
 	job := a.admitJob(&given.CronJob, cleanerPath, a.toolImage(a.rules.Images.Cleaner))

@@ -3,6 +3,7 @@ package jaeger
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -96,7 +97,6 @@ func (a *admission) admitScaling(process *settings.Process, scaling jaegerv1.Sca
 	path := process.Place.Path()
 	a.Add(fieldrules.Check(&scaling, path)...)
 	process.Replicas = scaling.Replicas
-	least, most := ptr.Deref(scaling.MinReplicas, 1), ptr.Deref(scaling.MaxReplicas, defaultMaxReplicas)
 	bounded := scaling.MinReplicas != nil || scaling.MaxReplicas != nil
 	switch {
 	case scaling.Replicas != nil:
@@ -107,15 +107,27 @@ func (a *admission) admitScaling(process *settings.Process, scaling jaegerv1.Sca
 		if bounded {
 			a.Warn(path.Child("autoscale"), "is false, so minReplicas and maxReplicas have no effect: set replicas for a fixed number")
 		}
-	case most < 1:
-		a.Invalid(path.Child("maxReplicas"), most, "must be at least 1: set replicas to 0 to run no pods")
-	case least < 1:
-		a.Invalid(path.Child("minReplicas"), least, "must be at least 1: set replicas to 0 to run no pods")
-	case least > most:
-		a.Invalid(path.Child("minReplicas"), least, "is above maxReplicas (%d): lower it, or raise maxReplicas", most)
 	default:
-		process.Autoscaler = &settings.Autoscaler{Min: least, Max: most}
+		process.Autoscaler = a.admitAutoscaler(scaling, path)
 	}
+}
+
+// autoscalerBound is not a tag on minReplicas and maxReplicas, because it applies only while autoscaling is on.
+var autoscalerBound = fieldrules.Explained{Rule: "min=1", Message: "must be at least 1: set replicas to 0 to run no pods"}
+
+// admitAutoscaler returns the autoscaler's bounds. If they are invalid, it reports the first mistake and returns nil.
+func (a *admission) admitAutoscaler(scaling jaegerv1.Scaling, path *field.Path) *settings.Autoscaler {
+	least, most := ptr.Deref(scaling.MinReplicas, 1), ptr.Deref(scaling.MaxReplicas, defaultMaxReplicas)
+	errs := slices.Concat(autoscalerBound.Check(most, path.Child("maxReplicas")), autoscalerBound.Check(least, path.Child("minReplicas")))
+	if len(errs) > 0 {
+		a.Add(errs[0])
+		return nil
+	}
+	if least > most {
+		a.Invalid(path.Child("minReplicas"), least, "is above maxReplicas (%d): lower it, or raise maxReplicas", most)
+		return nil
+	}
+	return &settings.Autoscaler{Min: least, Max: most}
 }
 
 // admitQuerying turns the fields that have an option of the same meaning into that option, which wins.

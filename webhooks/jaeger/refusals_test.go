@@ -79,6 +79,7 @@ func TestWhatJaegerOperatorAcceptedByMistakeIsRefused(t *testing.T) {
 		"bad cron text":                 {on(search, `{storage: {esIndexCleaner: {schedule: daily}}}`), "spec.storage.esIndexCleaner.schedule", "five"},
 		"a date that never comes":       {on(search, `{storage: {dependencies: {schedule: 0 0 30 2 *}}}`), "spec.storage.dependencies.schedule", "never"},
 		"no replicas at most":           {on(search, `{collector: {maxReplicas: 0}}`), "spec.collector.maxReplicas", "at least 1"},
+		"no replicas at least":          {on(search, `{collector: {minReplicas: 0}}`), "spec.collector.minReplicas", "set replicas to 0"},
 		"a minimum above the default":   {on(search, `{collector: {minReplicas: 101}}`), "spec.collector.minReplicas", "(100)"},
 		"a bad traceTTL":                {on(cassandra, `{storage: {cassandraCreateSchema: {traceTTL: "172800"}}}`), "spec.storage.cassandraCreateSchema.traceTTL", "172800s"},
 		"a bad timeout":                 {on(cassandra, `{storage: {cassandraCreateSchema: {timeout: soon}}}`), "spec.storage.cassandraCreateSchema.timeout", "duration"},

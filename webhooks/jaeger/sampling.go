@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/suggest"
 	"github.com/usher-operator/usher/webhooks"
 )
@@ -73,12 +74,10 @@ func (a *admission) admitSamplingStrategy(content any, path *field.Path, subject
 
 func (a *admission) admitRate(strategy map[string]any, path *field.Path) {
 	kind, _ := strategy["type"].(string)
-	switch kind {
-	case "probabilistic", "ratelimiting":
-	case "const":
+	if kind == "const" {
 		a.Invalid(path.Child("type"), kind, "is a sampler of clients, which Jaeger does not serve: use probabilistic, with param 1 for every trace")
-	default:
-		a.Invalid(path.Child("type"), kind, "%s", suggest.OneOf(kind, []string{"probabilistic", "ratelimiting"}))
+	} else {
+		a.Add(fieldrules.CheckValue(kind, "oneof=probabilistic ratelimiting", path.Child("type"))...)
 	}
 	number, _ := strategy["param"].(json.Number)
 	param, err := number.Float64()

@@ -37,6 +37,7 @@ func TestEveryValidateTagIsEnforced(t *testing.T) {
 func TestARangeCountsOnlyInABlockThatIsUsed(t *testing.T) {
 	for name, parts := range map[string][]string{
 		"components of another strategy": on(`{query: {replicas: -1}, ingester: {replicas: -1}, collector: {terminationGracePeriodSeconds: -1}}`),
+		"an autoscaler that is off":      on(search, `{collector: {autoscale: false, minReplicas: 0, maxReplicas: -1}}`),
 		"a job that is off":              on(search, `{storage: {esIndexCleaner: {enabled: false, backoffLimit: -1}}}`),
 		"a cluster that is not made":     on(search, `{storage: {elasticsearch: {nodeCount: -1}}}`),
 		"a job's probe":                  on(search, `{storage: {esIndexCleaner: {livenessProbe: {periodSeconds: -1}}}}`),
