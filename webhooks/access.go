@@ -10,7 +10,8 @@ import (
 	authorizationclient "k8s.io/client-go/kubernetes/typed/authorization/v1"
 )
 
-// reviewAccess refuses each field whose right the requester lacks, asking once for each distinct right.
+// reviewAccess refuses each field that needs a right that the requester lacks. It asks the API server
+// once for each distinct right.
 func reviewAccess(ctx context.Context, reviews authorizationclient.SubjectAccessReviewInterface, user authenticationv1.UserInfo, needed []Access, report *Report) error {
 	allowed := map[authorizationv1.ResourceAttributes]bool{}
 	for _, access := range needed {
@@ -30,7 +31,7 @@ func reviewAccess(ctx context.Context, reviews authorizationclient.SubjectAccess
 	return nil
 }
 
-// AccessReviewFor starts a question about what a user may do.
+// AccessReviewFor returns a SubjectAccessReview about a user. The caller fills in the right to ask about.
 func AccessReviewFor(user authenticationv1.UserInfo) *authorizationv1.SubjectAccessReview {
 	extra := make(map[string]authorizationv1.ExtraValue, len(user.Extra))
 	for key, values := range user.Extra {

@@ -16,19 +16,19 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// literalManagers compare the stored object with their manifest value by value,
-// so any rewrite shows as drift for ever.
+// literalManagers are the field managers of tools that compare the stored object with their manifest value by value.
+// They would show a respelled value as drift for ever, so Usher respells nothing for them.
 var literalManagers = []string{"argocd-controller", "Terraform"}
 
-// Phase says which webhook a verdict is for, so that neither pays for what only the other uses.
+// Phase says which webhook a verdict is for, so that Review can skip the work that only the other webhook needs.
 type Phase int
 
 const (
 	// BothPhases asks for the whole verdict.
 	BothPhases Phase = iota
-	// Mutating leaves Access out.
+	// Mutating asks for a verdict without Access.
 	Mutating
-	// Validating leaves Patch and Rewrites out.
+	// Validating asks for a verdict without Patch and Rewrites.
 	Validating
 )
 
@@ -40,7 +40,8 @@ type Request struct {
 	FieldManager string
 	Platform     platform.Facts
 	Phase        Phase
-	// Offline judges even an object that belongs to another operator.
+	// Offline is true for the commands that run without a cluster. They also judge an object that
+	// belongs to another operator.
 	Offline bool
 }
 
@@ -146,7 +147,8 @@ func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
 
 	var old T
 	if req.Old != nil && (verdict.Failed() || len(verdict.Objections) > 0 || a.reviewsAccess(req.Phase)) {
-		// A handover is judged as a create: nothing that Usher never checked is carried over.
+		// An update that hands the object over from another operator is judged as a create, because Usher never
+		// checked the stored object.
 		if stored, _, known := a.Admit(req.Old, req.Platform); !a.Foreign(metadataOf(stored, req.Old, &known)) {
 			verdict.ratchet(known)
 			old = stored
@@ -172,7 +174,8 @@ func (a *Admission[T, S]) normalize(obj T, req Request, verdict *Verdict) error 
 		return nil
 	}
 	manager := req.manager(obj)
-	// Often larger than the spec, and no rule reads them.
+	// The managed fields are dropped before encoding, because they are often larger than the spec and no
+	// rule reads them.
 	obj.SetManagedFields(nil)
 	before, err := json.Marshal(obj)
 	if err != nil {
@@ -191,9 +194,9 @@ func (a *Admission[T, S]) normalize(obj T, req Request, verdict *Verdict) error 
 	return nil
 }
 
-// manager falls back on the latest entry in managedFields: a client that names no manager
-// is recorded under its user agent, which the admission request does not carry.
-// Offline, the entries tell only of earlier writes.
+// manager returns the field manager of the request. If the client named none, the API server records the write under
+// the client's user agent. The admission request does not carry that, so manager takes it from the latest entry in
+// managedFields. It does not do so offline, where the entries describe only earlier writes.
 func (r Request) manager(obj metav1.Object) string {
 	if r.FieldManager != "" || r.Offline {
 		return r.FieldManager
@@ -207,14 +210,16 @@ func (r Request) manager(obj metav1.Object) string {
 	return latest.Manager
 }
 
-// allowsRewrites reads the normalize annotation, and refuses a misspelt value.
+// allowsRewrites reports whether the usher.dev/normalize annotation lets Usher respell values. It refuses a value of
+// the annotation that is neither true nor false.
 func allowsRewrites(obj metav1.Object, report *Report) bool {
 	choice := obj.GetAnnotations()[commonv1.NormalizeAnnotation]
 	Word(report, field.NewPath("metadata", "annotations").Key(commonv1.NormalizeAnnotation), &choice, "true", "false")
 	return choice != "false"
 }
 
-// record puts every default in the patch, and changed values too if rewrite is set.
+// record adds the changes to the verdict. A default always goes into the patch. A respelled value always gets a
+// warning, but goes into the patch only if rewrite is set.
 func (v *Verdict) record(changes []change, rewrite bool) {
 	fate := "stored as"
 	if !rewrite {

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// change is one edit that the rules made, placed in the request's own JSON.
+// change is one edit that the rules made, with its location in the JSON of the request.
 type change struct {
 	pointer string
 	path    *field.Path
@@ -32,8 +32,8 @@ func (c change) operation() jsonpatch.Operation {
 
 // versions holds the value at one place in four JSON trees.
 type versions struct {
-	// before and after are the typed object, encoded around the call to Admit. Comparing
-	// them, and not sent with after, keeps the encoder's own respellings out of the patch.
+	// before and after are the typed object, encoded before and after the call to Admit. The changes are found by
+	// comparing these two. Comparing sent with after would also find the differences that encoding alone makes.
 	before, after any
 	// sent is the request's object and stored is the one that it replaces.
 	sent, stored any
@@ -107,7 +107,8 @@ func (v versions) changes(pointer string, path *field.Path) []change {
 	return []change{{pointer: pointer, path: path, sent: v.sent, value: v.after}}
 }
 
-// added is after without the zero values that the encoder writes by itself.
+// added returns the value to add where the request has none. It leaves out the zero values that only the
+// encoder wrote.
 func (v versions) added() any {
 	after, ok := v.after.(map[string]any)
 	if !ok {

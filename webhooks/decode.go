@@ -14,8 +14,8 @@ import (
 // MaxObjectBytes is the size limit of one custom resource as JSON, without its status and managed fields.
 const MaxObjectBytes = 1 << 20
 
-// decode reads raw into obj and reports whether rules can run on it. The API server
-// does not check schemaless fields, so their unknown keys and wrong types surface here.
+// decode reads raw into obj, and reports whether the rules can run on it. The API server does not check schemaless
+// fields, so this is where their unknown keys and wrong types are found.
 func decode(raw []byte, obj any, report *Report) bool {
 	if size := authoredSize(raw); size > MaxObjectBytes {
 		report.Forbidden(field.NewPath("spec"), "the object has %d bytes and the limit is 1 MiB (%d bytes): make it smaller", size, MaxObjectBytes)
@@ -35,7 +35,8 @@ func decode(raw []byte, obj any, report *Report) bool {
 	return len(errs) == 0
 }
 
-// authoredSize measures what the user wrote. Status and managed fields are not theirs to shrink.
+// authoredSize returns the size of what the user wrote. The status and the managed fields do not count, because the
+// user cannot make them smaller.
 func authoredSize(raw []byte) int {
 	if len(raw) <= MaxObjectBytes {
 		return len(raw)
@@ -52,7 +53,8 @@ func authoredSize(raw []byte) int {
 	return len(raw) - len(parts.Status) - len(parts.Metadata.ManagedFields)
 }
 
-// metadataOf is obj, unless an error may have stopped decoding before it had read the metadata.
+// metadataOf returns the object's metadata. After an error it decodes the metadata again by itself, because the first
+// decoding may have stopped before reaching it.
 func metadataOf(obj metav1.Object, raw []byte, report *Report) metav1.Object {
 	var partial metav1.PartialObjectMetadata
 	if report.Failed() && json.Unmarshal(raw, &partial) == nil {

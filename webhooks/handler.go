@@ -24,7 +24,7 @@ type Advice func(obj metav1.Object) []string
 // Handler serves one kind's mutating and validating webhooks.
 type Handler struct {
 	Reviewer Reviewer
-	// Platform returns the current facts.
+	// Platform returns what is known about the cluster now, such as the optional APIs that it serves.
 	Platform      func() platform.Facts
 	AccessReviews authorizationclient.SubjectAccessReviewInterface
 	// Advice may be nil.
@@ -95,7 +95,7 @@ func (h *Handler) validate(ctx context.Context, req admission.Request, verdict V
 	return admission.Allowed("").WithWarnings(warnings...)
 }
 
-// refuse answers as the API server does for a schema error, so that kubectl lists one field a line.
+// refuse answers as the API server does for a schema error, so that kubectl prints each field on a line of its own.
 func (h *Handler) refuse(req admission.Request, verdict Verdict) admission.Response {
 	status := apierrors.NewInvalid(h.Reviewer.GVK().GroupKind(), req.Name, verdict.Errors).Status()
 	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Result: &status, Warnings: texts(verdict.Warnings)}}

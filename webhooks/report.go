@@ -24,8 +24,8 @@ func (w Warning) String() string {
 	return w.Field + ": " + w.Message
 }
 
-// Report collects the findings about one object. Every message should say what would work.
-// Passwords inside URLs are masked here; rules must keep other credentials out themselves.
+// Report collects the findings about one object. Every message should say what would work. Report masks the passwords
+// inside URLs, but the rules must keep any other credential out of their messages.
 type Report struct {
 	// Errors refuse a write, and stall a resource that is already stored.
 	Errors field.ErrorList
@@ -43,7 +43,7 @@ func (r *Report) Objecting() *Report {
 	return &Report{objectsIn: cmp.Or(r.objectsIn, r)}
 }
 
-// Hidden stands in for a value that may be a credential.
+// Hidden is passed to Invalid in place of a value that may be a credential, so that the error does not show it.
 var Hidden = field.OmitValueType{}
 
 // Invalid refuses a value.
@@ -86,7 +86,8 @@ func (r *Report) Failed() bool {
 	return len(r.Errors) > 0
 }
 
-// shorten cuts a flood of findings, which nobody would read and which apimachinery joins in quadratic time.
+// shorten keeps the first 100 errors and warnings. Nobody would read more, and apimachinery takes
+// quadratic time to join errors.
 func (r *Report) shorten() {
 	const most = 100
 	if more := len(r.Errors) - most; more > 0 {
@@ -102,7 +103,7 @@ func newWarning(path, message string) Warning {
 	return Warning{Field: path, Message: strings.Join(strings.Fields(redact.Passwords(message)), " ")}
 }
 
-// printable masks passwords and cuts a value that would drown the message.
+// printable masks the passwords in a value, and truncates a value that is too long to show in a message.
 func printable(value string) string {
 	const most = 200
 	value = redact.Passwords(value)

@@ -1,5 +1,6 @@
-// Package webhooks is admission for any kind: decoding, patches, ratcheting,
-// warnings and access reviews. Its subpackages hold each kind's pure rules.
+// Package webhooks holds the part of admission that all kinds share. It decodes the object, turns the rules' edits
+// into a patch, and reviews the requester's rights. It also ratchets, which means that it refuses an update only for
+// the errors that the update adds. Its subpackages hold each kind's rules.
 package webhooks
 
 import (
@@ -10,21 +11,25 @@ import (
 	"github.com/usher-operator/usher/internal/platform"
 )
 
-// Rules are one kind's admission. T is a pointer to its API type and S is the
-// typed settings that rendering takes.
+// Rules are one kind's admission rules. T is a pointer to its API type, and S is the type of the
+// settings that rendering takes.
 type Rules[T metav1.Object, S any] interface {
-	// Admit normalises and defaults obj in place, reports every finding, and
-	// returns the settings, which count only if no error was reported.
+	// Admit normalises and defaults obj in place, and reports every finding. It returns the settings, which may be
+	// used only if it reported no error.
 	//
-	// The caller works out what changed: a filled field is a default, and a changed
-	// value is a rewrite, which it warns about and withholds from GitOps tools.
-	// Admit must be pure, safe for concurrent use, and change nothing the second time.
+	// The caller works out what Admit changed. A field that was filled is a default. A value that was changed is a
+	// rewrite, which gets a warning and is not stored if a GitOps tool sent the object.
+	//
+	// Admit must read nothing but its arguments and the rules' own fields, and must be safe for concurrent use.
+	// Calling it again on its own result must change nothing.
 	Admit(obj T, facts platform.Facts, report *Report) S
 }
 
-// AccessRules may be implemented by Rules whose specs lend Usher's rights to the requester.
+// AccessRules is implemented by the Rules of a kind whose spec can make Usher do what the requester may
+// not be allowed to do.
 type AccessRules[T metav1.Object] interface {
-	// Access lists the rights that the requester must hold. old is nil on a create and on a handover.
+	// Access lists the rights that the requester must hold. old is nil on a create, and when another
+	// operator's object is handed over.
 	Access(old, obj T) []Access
 }
 
@@ -34,7 +39,7 @@ type Access struct {
 	Path *field.Path
 	// Attributes describe the right.
 	Attributes authorizationv1.ResourceAttributes
-	// Why completes the refusal, as in "pods run with this account".
+	// Why is the reason that the refusal gives, such as "pods run with this account".
 	Why string
 }
 

@@ -10,9 +10,8 @@ import (
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
-// Word normalises *value to the known word that it spells, ignoring case, spaces,
-// dashes and underscores, and refuses any other. It reports whether *value is now known.
-// An empty value is left for the caller to default.
+// Word changes *value to the known word that it spells, ignoring case, spaces, dashes and underscores. It refuses any
+// other value, and reports whether *value is now a known word. An empty value is left for the caller to default.
 func Word[W ~string](report *Report, path *field.Path, value *W, known ...W) bool {
 	if *value == "" {
 		return false
@@ -29,8 +28,8 @@ func Word[W ~string](report *Report, path *field.Path, value *W, known ...W) boo
 
 var separators = strings.NewReplacer(" ", "", "-", "", "_", "")
 
-// Duration normalises *value, so that 7d becomes 168h, and refuses what is not a duration.
-// It reports whether there is a valid duration; an empty value is left for the caller to default.
+// Duration normalises *value, so that 7d becomes 168h, and refuses what is not a duration. It reports whether *value
+// is a valid duration. An empty value is left for the caller to default.
 func Duration(report *Report, path *field.Path, value *string) (time.Duration, bool) {
 	if *value == "" {
 		return 0, false

@@ -15,7 +15,7 @@ type Settings struct {
 	PullSecrets   []string
 	// GeneratorURL is empty unless the spec overrides it.
 	GeneratorURL string
-	// Expose has a Scheme, and its Type is never auto.
+	// Expose is spec.expose with its defaults resolved: Scheme is set, and Type is never auto.
 	Expose v1alpha1.Expose
 }
 
@@ -25,12 +25,12 @@ type Component struct {
 	Resources corev1.ResourceRequirements
 }
 
-// UIName names every object of the UI, and is the value of its component label.
+// UIName returns the name of the UI's objects, which is also the value of their component label.
 func UIName(resource string) string {
 	return resource + "-ui"
 }
 
-// GeneratorName names every object of the generator, and is the value of its component label.
+// GeneratorName returns the name of the generator's objects, which is also the value of their component label.
 func GeneratorName(resource string) string {
 	return resource + "-generator"
 }

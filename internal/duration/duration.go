@@ -102,7 +102,7 @@ func Format(value time.Duration) string {
 	return value.String()
 }
 
-// Human writes whole days as days, for messages, and anything else as Format does.
+// Human writes a duration for a message. It writes whole days as days, such as 7d, and anything else as Format does.
 func Human(value time.Duration) string {
 	if value > 0 && value%day == 0 {
 		return strconv.FormatInt(int64(value/day), 10) + "d"

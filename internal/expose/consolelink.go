@@ -12,13 +12,13 @@ type ConsoleLink struct {
 	URL string
 }
 
-// LinkName joins a name and its namespace so that no other pair gives the same result.
-// A dash would not do: a-b in c and a in b-c would collide. No namespace contains a dot.
+// LinkName joins a name and its namespace so that no other pair gives the same result. It uses a dot, which no
+// namespace contains. With a dash, the name a-b in the namespace c would collide with the name a in the namespace b-c.
 func LinkName(name, namespace string) string {
 	return name + "." + namespace
 }
 
-// Manifest returns the ConsoleLink as a plan takes it.
+// Manifest returns the ConsoleLink as an object that a kind's Render can put in its plan.
 func (l ConsoleLink) Manifest() any {
 	meta := l.Meta
 	meta.Namespace = ""

@@ -1,6 +1,6 @@
-// Package expose checks and renders what publishes a Service. For OpenShift's Route and
-// ConsoleLink, and the Gateway API's HTTPRoute, it spells out the few fields that Usher owns,
-// so that the binary needs neither API's module.
+// Package expose checks and renders the objects that publish a Service: OpenShift's Route and ConsoleLink, and the
+// Gateway API's HTTPRoute. It declares the few fields that Usher sets in them, so that the binary does not have to
+// import the Go modules of those APIs.
 package expose
 
 import (
@@ -22,7 +22,8 @@ type object struct {
 	Spec            any  `json:"spec"`
 }
 
-// Manifest returns an object of any optional API as a plan takes it.
+// Manifest builds an object of any API whose Go types Usher does not import. A kind's Render can put the
+// result in its plan.
 func Manifest(kind schema.GroupVersionKind, meta Meta, spec any) any {
 	return object{
 		TypeMeta: metav1.TypeMeta{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind},

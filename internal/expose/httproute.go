@@ -33,7 +33,7 @@ type Rule struct {
 	Port    int32
 }
 
-// Manifest returns the HTTPRoute as a plan takes it.
+// Manifest returns the HTTPRoute as an object that a kind's Render can put in its plan.
 func (r HTTPRoute) Manifest() any {
 	spec := httpRouteSpec{ParentRefs: r.Parents, Hostnames: r.Hosts}
 	for _, rule := range r.Rules {

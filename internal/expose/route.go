@@ -31,7 +31,7 @@ type Route struct {
 	Termination Termination
 }
 
-// Manifest returns the Route as a plan takes it.
+// Manifest returns the Route as an object that a kind's Render can put in its plan.
 func (r Route) Manifest() any {
 	spec := routeSpec{
 		Host: r.Host,

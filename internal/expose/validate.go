@@ -41,7 +41,8 @@ func ValidateIngressTLS(hosts []string, secretName string, path *field.Path) fie
 	return slices.Concat(ValidateHosts(hosts, path.Child("hosts")), podspec.ValidateName(secretName, path.Child("secretName")))
 }
 
-// ValidateIngressClass checks a class name, which may be empty, against the annotations of the same Ingress.
+// ValidateIngressClass checks the name of an Ingress's class, which may be empty. It also refuses a name that
+// contradicts the older kubernetes.io/ingress.class annotation.
 func ValidateIngressClass(class string, annotations map[string]string, path *field.Path) field.ErrorList {
 	errs := podspec.ValidateName(class, path)
 	if older, set := annotations["kubernetes.io/ingress.class"]; set && class != "" && older != class {

@@ -1,9 +1,10 @@
 // Package fieldrules checks ranges and lists of allowed words with go-playground/validator,
 // and reports what it finds as Kubernetes field errors.
 //
-// Usher's own structs carry their rules in validate tags, which Check reads. Kubernetes' structs
-// cannot be tagged, so For registers their rules. The rules min, max and oneof have messages
-// here; add a case to fieldError before you use another one.
+// Usher's own structs carry their rules in validate tags, which Check reads. Kubernetes' structs cannot be tagged, so
+// For registers their rules. A rule that applies only in some cases is given to CheckValue or Explained.
+//
+// The rules min, max and oneof have messages here. Add a case to fieldError before you use another rule.
 package fieldrules
 
 import (
@@ -33,8 +34,8 @@ func newValidator() *validator.Validate {
 
 // Check applies the validate tags of a struct that stands at path.
 //
-// It checks only the struct's own fields. Nested and embedded structs need a call of their own,
-// because a block that the rest of the spec leaves unused gets a warning and is not refused.
+// It checks only the struct's own fields, so each nested or embedded struct needs a call of its own. That lets
+// admission skip a block that the rest of the spec leaves unused, which gets a warning and is never refused.
 func Check[T any](block *T, path *field.Path) field.ErrorList {
 	// The validator names a field by its route from the checked type, as in Probe.ProbeHandler.Exec.
 	isNested := func(route []byte) bool { return bytes.Count(route, []byte(".")) > 1 }
@@ -96,7 +97,7 @@ func fieldErrors(err error, path *field.Path) field.ErrorList {
 	return errs
 }
 
-// fieldError words one failure. The error carries the bad value because an update may keep an
+// fieldError turns one failure into a field error. The error carries the bad value, because an update may keep an
 // error that the stored object already had, but may not swap one bad value for another.
 func fieldError(failure validator.FieldError, at *field.Path) *field.Error {
 	value := reflect.ValueOf(failure.Value())

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// Bind adds the flag name for *image, whose value is the built-in default.
-// The flag wins over the variable, and the variable over the default.
+// Bind adds a flag that sets *image, which must already hold the built-in default. The flag wins over the environment
+// variable, and the variable wins over the default.
 func Bind(flags *pflag.FlagSet, image *string, name, variable, purpose string) {
 	flags.StringVar(image, name, cmp.Or(os.Getenv(variable), *image), fmt.Sprintf("image of %s; also $%s", purpose, variable))
 }

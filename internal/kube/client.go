@@ -1,5 +1,5 @@
-// Package kube is a thin client for objects of any kind, in the cheapest form that serves the caller.
-// It caches no object, and every call is exactly one request.
+// Package kube is a thin client for objects of any kind. The caller chooses the cheapest form that serves it: only the
+// metadata, a Go type or an unstructured object. The client caches no object, and every call is exactly one request.
 package kube
 
 import (
@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Client acts as one identity.
+// Client sends requests to the API server as one user or service account.
 type Client struct {
 	config *rest.Config
 	api    client.WithWatch
@@ -53,7 +53,7 @@ func (c *Client) Namespaced(kind schema.GroupVersionKind) (bool, error) {
 	return mapping.Scope.Name() == meta.RESTScopeNameNamespace, nil
 }
 
-// Resource addresses the objects of a kind in a namespace, or in all if that is empty.
+// Resource returns the collection of a kind's objects in one namespace. An empty namespace means all namespaces.
 func (c *Client) Resource(kind schema.GroupVersionKind, namespace string) (Resource, error) {
 	namespaced, err := c.Namespaced(kind)
 	if err != nil {
@@ -65,7 +65,7 @@ func (c *Client) Resource(kind schema.GroupVersionKind, namespace string) (Resou
 	return Resource{api: c.api, kind: kind, namespace: namespace}, nil
 }
 
-// Create makes one object, and leaves obj as it is.
+// Create creates one object. Unlike controller-runtime's client, it does not write the server's answer into obj.
 func (c *Client) Create(ctx context.Context, obj client.Object, options ...client.CreateOption) error {
 	answer, _ := obj.DeepCopyObject().(client.Object)
 	return c.api.Create(ctx, answer, options...)

@@ -9,10 +9,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 )
 
-// rememberingMapper keeps the mappings that it has found. The manager's own mapper searches every API version on each request.
+// rememberingMapper caches the mappings that it has found, because the manager's own mapper searches
+// every API version on each request.
 type rememberingMapper struct {
 	meta.RESTMapper
-	found sync.Map // GroupVersionKind to *meta.RESTMapping
+	found sync.Map // It maps a GroupVersionKind to a *meta.RESTMapping.
 }
 
 // RESTMapping implements meta.RESTMapper.

@@ -30,14 +30,15 @@ const (
 	typed
 )
 
-// MetadataOnly yields *metav1.PartialObjectMetadata, which spares the server and Usher the specs that nobody reads.
+// MetadataOnly returns a Resource whose methods yield *metav1.PartialObjectMetadata. The server then does not send,
+// and Usher does not decode, specs that nobody reads.
 func (r Resource) MetadataOnly() Resource {
 	r.form = metadataOnly
 	return r
 }
 
-// Typed yields the scheme's Go type, if it has one for the kind. A built-in kind then
-// travels as protobuf, which takes a fraction of the time of JSON at both ends.
+// Typed returns a Resource whose methods yield the scheme's Go type, if it has one for the kind. A built-in kind then
+// travels as protobuf, which takes both ends a fraction of the time that JSON does.
 func (r Resource) Typed() Resource {
 	r.form = typed
 	return r
@@ -49,7 +50,7 @@ func (r Resource) Get(ctx context.Context, name string) (metav1.Object, error) {
 	return obj, r.api.Get(ctx, client.ObjectKeyFromObject(obj), obj)
 }
 
-// GetWhole reads one object whole and untyped, whatever the form.
+// GetWhole reads all of one object as unstructured content, even after MetadataOnly or Typed.
 func (r Resource) GetWhole(ctx context.Context, name string) (*unstructured.Unstructured, error) {
 	r.form = untyped
 	obj, err := r.Get(ctx, name)
@@ -118,7 +119,8 @@ func (r Resource) emptyList() client.ObjectList {
 	return inForm[client.ObjectList](r, ListKind(r.kind), &unstructured.UnstructuredList{}, &metav1.PartialObjectMetadataList{})
 }
 
-// inForm returns an empty object or list in the resource's form, which is whole, metadata, or the scheme's Go type.
+// inForm returns an empty object or list in the resource's form. The caller supplies the unstructured one as whole and
+// the metadata-only one as metadata. A typed one comes from the scheme.
 func inForm[T runtime.Object](r Resource, kind schema.GroupVersionKind, whole, metadata T) T {
 	empty := whole
 	switch r.form {

@@ -10,14 +10,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// IsUnserved reports whether err is a 404 for a whole collection, which says nothing about the object that was asked for.
+// IsUnserved reports whether err is a 404 for a whole collection, as when its API version is no longer served. Such an
+// error does not mean that the object that was asked for is gone.
 func IsUnserved(err error) bool {
 	answer, ok := errors.AsType[*apierrors.StatusError](err)
 	return ok && apierrors.IsNotFound(err) &&
 		(apierrors.IsUnexpectedServerError(err) || answer.ErrStatus.Details == nil || answer.ErrStatus.Details.Name == "")
 }
 
-// Versions asks which versions of a named group are served now. A mapper may still hold a retired one.
+// Versions asks the API server which versions of a group it serves now, because a mapper may still remember a version
+// that has been removed. It does not work for the core group.
 func (c *Client) Versions(ctx context.Context, group string) ([]string, error) {
 	api, err := discovery.NewDiscoveryClientForConfig(c.config)
 	if err != nil {

@@ -16,15 +16,16 @@ import (
 const (
 	// syncTimeout bounds the wait for a first list, which holds up a worker.
 	syncTimeout = 30 * time.Second
-	// watchLifetime keeps an idle operator quiet; HTTP/2 pings still find a dead connection.
+	// watchLifetime is long, so that an idle operator seldom renews a watch. HTTP/2 pings still find a
+	// dead connection.
 	watchLifetime = time.Hour
 	pageSize      = 250
 )
 
-// WatchOptions say what a Watch selects, keeps and tells.
+// WatchOptions say which objects a Watch selects, how much of each it keeps, and whom it tells about changes.
 type WatchOptions struct {
 	Labels, Fields string
-	// Shrink turns an object into what is kept. It must accept its own result.
+	// Shrink reduces an object to the part that is kept in memory. It may be called again on its own result.
 	Shrink func(metav1.Object) metav1.Object
 	// Handler is called with what Shrink returned.
 	Handler cache.ResourceEventHandler
@@ -81,7 +82,7 @@ func (r Resource) Watch(ctx context.Context, options WatchOptions) *Watch {
 	return w
 }
 
-// listed carries what Shrink returned through a list, whose items must be runtime objects.
+// listed wraps what Shrink returned so that it can be an item of a list, which must be a runtime.Object.
 type listed struct {
 	runtime.Unknown
 	metav1.Object
@@ -142,7 +143,8 @@ func OnChange(changed func(obj metav1.Object)) cache.ResourceEventHandler {
 	}
 }
 
-// Unwrap returns the object of an event, also when its deletion was only inferred from a list.
+// Unwrap returns the object of an event. It also handles the wrapper in which an informer reports a deletion that it
+// missed and only inferred from a later list.
 func Unwrap(item any) metav1.Object {
 	if missed, ok := item.(cache.DeletedFinalStateUnknown); ok {
 		item = missed.Obj
@@ -151,7 +153,8 @@ func Unwrap(item any) metav1.Object {
 	return obj
 }
 
-// Slim drops the two parts of an object's metadata that repeat the whole of it.
+// Slim drops an object's managed fields and kubectl's last-applied annotation. Each is about as large as
+// the object itself.
 func Slim(obj metav1.Object) metav1.Object {
 	const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 	obj.SetManagedFields(nil)

@@ -6,8 +6,8 @@ import (
 )
 
 // ToApply converts a typed API value to its apply configuration A, as in
-// ToApply[corev1ac.PodSpecApplyConfiguration](spec). It panics if A has another
-// JSON shape than the value, which no input can cause.
+// ToApply[corev1ac.PodSpecApplyConfiguration](spec). It panics if A and the value have different JSON shapes. That is
+// a mistake in the calling code, which no user's input can cause.
 func ToApply[A any](value any) *A {
 	converted := new(A)
 	if err := json.Unmarshal(encode(value), converted); err != nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/usher-operator/usher/internal/fieldrules"
 )
 
-// ValidateEnv checks a container's variables. It never echoes a value.
-// Server-side apply refuses a name that is given twice, so this does too.
+// ValidateEnv checks a container's variables. Its errors never show a variable's value, which may be a credential. It
+// refuses a name that is given twice, because server-side apply would.
 func ValidateEnv(env []corev1.EnvVar, path *field.Path) field.ErrorList {
 	var errs field.ErrorList
 	seen := map[string]bool{}

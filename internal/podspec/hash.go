@@ -5,7 +5,8 @@ import (
 	"encoding/hex"
 )
 
-// ConfigHashAnnotation holds a Hash of what a pod reads at start, so that a change rolls it.
+// ConfigHashAnnotation holds a Hash of what a pod reads when it starts. It goes on the pod template, so that a change
+// to that content replaces the pods.
 const ConfigHashAnnotation = "usher.dev/config-hash"
 
 // Hash is a short digest of the JSON of values.

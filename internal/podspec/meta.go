@@ -1,6 +1,5 @@
-// Package podspec helps kinds that copy parts of their spec into pods.
-// Its Validate functions refuse at admission what the API server would refuse later in a child.
-// Everything here is pure.
+// Package podspec helps the kinds that copy parts of their spec into pods. Its Validate functions refuse at admission
+// what the API server would otherwise refuse later, when Usher applies the workload. Nothing here reads the cluster.
 package podspec
 
 import (
@@ -37,7 +36,7 @@ func ValidateAnnotations(annotations map[string]string, path *field.Path) field.
 	return errs
 }
 
-// ValidateName checks the name of another object, such as a Secret or an account. Empty is allowed.
+// ValidateName checks the name of another object, such as a Secret or a service account. The name may be empty.
 func ValidateName(name string, path *field.Path) field.ErrorList {
 	if name == "" || len(validation.IsDNS1123Subdomain(name)) == 0 {
 		return nil
@@ -53,7 +52,7 @@ func RequireName(name string, path *field.Path) field.ErrorList {
 	return ValidateName(name, path)
 }
 
-// ValidateImage checks an image reference. Empty is allowed.
+// ValidateImage checks an image reference, which may be empty.
 func ValidateImage(image string, path *field.Path) field.ErrorList {
 	if image == "" {
 		return nil
@@ -64,7 +63,8 @@ func ValidateImage(image string, path *field.Path) field.ErrorList {
 	return nil
 }
 
-// ValidatePullSecrets checks imagePullSecrets. It passes blanks and repeats, which DistinctPullSecrets drops.
+// ValidatePullSecrets checks imagePullSecrets. It accepts empty and repeated names, because
+// DistinctPullSecrets drops them.
 func ValidatePullSecrets(secrets []corev1.LocalObjectReference, path *field.Path) field.ErrorList {
 	var errs field.ErrorList
 	for i, secret := range secrets {
@@ -73,7 +73,8 @@ func ValidatePullSecrets(secrets []corev1.LocalObjectReference, path *field.Path
 	return errs
 }
 
-// DistinctPullSecrets joins lists, without what server-side apply refuses in a pod: repeats, and the blanks that templates leave.
+// DistinctPullSecrets joins lists of pull secrets. It drops repeated names and the empty names that templates leave,
+// because server-side apply refuses both in a pod.
 func DistinctPullSecrets(lists ...[]corev1.LocalObjectReference) []corev1.LocalObjectReference {
 	seen := map[string]bool{"": true}
 	return slices.DeleteFunc(slices.Concat(lists...), func(secret corev1.LocalObjectReference) bool {

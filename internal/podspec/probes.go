@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// ValidateLivenessProbe checks a liveness probe, which may be nil.
-// One without a handler passes, so the caller must supply its own.
+// ValidateLivenessProbe checks a liveness probe, which may be nil. It accepts a probe that has no handler, so the
+// caller must add one before the probe goes into a pod.
 func ValidateLivenessProbe(probe *corev1.Probe, path *field.Path) field.ErrorList {
 	if probe == nil {
 		return nil

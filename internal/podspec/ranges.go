@@ -10,7 +10,7 @@ import (
 // This file holds the ranges and the allowed words of Kubernetes' own types.
 // Rules that relate two fields to each other are in the Validate functions.
 
-// Rules that several fields share.
+// Several fields share these rules.
 const (
 	// linuxID is the range of a user ID or a group ID.
 	linuxID     = "min=0,max=2147483647"
@@ -18,7 +18,7 @@ const (
 	profileType = "oneof=RuntimeDefault Localhost Unconfined"
 )
 
-// Security contexts.
+// These check the security contexts of pods and containers.
 var (
 	checkPodSecurity = fieldrules.For[corev1.PodSecurityContext](fieldrules.Tags{
 		"RunAsUser":                "omitnil," + linuxID,
@@ -37,7 +37,7 @@ var (
 	checkAppArmor = fieldrules.For[corev1.AppArmorProfile](fieldrules.Tags{"Type": profileType})
 )
 
-// Scheduling.
+// These check tolerations and affinities.
 var (
 	checkToleration = fieldrules.For[corev1.Toleration](fieldrules.Tags{
 		"Operator": "omitempty,oneof=Equal Exists",
@@ -48,7 +48,7 @@ var (
 	checkPodPreference   = fieldrules.For[corev1.WeightedPodAffinityTerm](fieldrules.Tags{"Weight": weight})
 )
 
-// Probes and rollouts.
+// These check probes and a Deployment's strategy.
 var (
 	checkLivenessProbe = fieldrules.For[corev1.Probe](fieldrules.Tags{
 		"InitialDelaySeconds":           "min=0",
@@ -62,7 +62,7 @@ var (
 	checkStrategy = fieldrules.For[appsv1.DeploymentStrategy](fieldrules.Tags{"Type": "omitempty,oneof=Recreate RollingUpdate"})
 )
 
-// Volumes and variables.
+// These check volumes, mounts and the sources of variables.
 var (
 	checkMount = fieldrules.For[corev1.VolumeMount](fieldrules.Tags{
 		"MountPropagation":  "omitnil,oneof=None HostToContainer",
@@ -82,7 +82,8 @@ var fileMode = fieldrules.Explained{
 	Message: "not a file mode: write octal with a leading zero, such as 0644, or its decimal value 420",
 }
 
-// Rules that depend on where a struct stands, or on another of its fields.
+// These rules are applied to single values, because the choice of rule depends on where the struct
+// stands or on another of its fields.
 const (
 	variableFieldPaths = "oneof=metadata.name metadata.namespace metadata.uid spec.nodeName spec.serviceAccountName status.hostIP status.hostIPs status.podIP status.podIPs"
 	volumeFieldPaths   = "oneof=metadata.name metadata.namespace metadata.uid metadata.labels metadata.annotations"

@@ -6,8 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// RestrictedPod returns a copy of given, which may be nil, with its gaps filled to meet the
-// restricted Pod Security level. It sets no user, because OpenShift assigns one.
+// RestrictedPod returns a copy of given, which may be nil, with its unset fields filled to meet the restricted Pod
+// Security level. It sets no user, because OpenShift assigns one.
 func RestrictedPod(given *corev1.PodSecurityContext) *corev1.PodSecurityContext {
 	context := cmp.Or(given.DeepCopy(), &corev1.PodSecurityContext{})
 	if context.RunAsNonRoot == nil && !isRoot(context.RunAsUser) {

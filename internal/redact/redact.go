@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// urlPassword matches from the start of a word up to its last @, since a password may hold one too.
+// urlPassword matches user:password@ at the start of a word. It runs to the word's last @, because a
+// password may contain one.
 var urlPassword = regexp.MustCompile(`((?:^|[\s,"])[^\s/:@,"]+:)[^\s/"][^\s"]*@(sha256:)?`)
 
 // Passwords hides the password in user:password@host, with or without a scheme, also in a list of URLs.
@@ -19,7 +20,7 @@ func Passwords(text string) string {
 		urls[i] = urlPassword.ReplaceAllStringFunc(url, func(match string) string {
 			part := urlPassword.FindStringSubmatch(match)
 			if part[2] != "" {
-				return match // an image, name:tag@digest
+				return match // This is an image in the form name:tag@sha256:digest.
 			}
 			return part[1] + "***@"
 		})

@@ -13,7 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// Quantities have no bound of their own, and comparing 1e999999999 with 1 computes for hours.
+// These bound the length of a quantity. Kubernetes sets no bound of its own, and comparing 1e999999999
+// with 1 takes hours.
 const (
 	mostExponentDigits = 2
 	mostDigits         = 40
@@ -35,7 +36,8 @@ func HasHugeNumber(text []byte) bool {
 	return false
 }
 
-// isExponent judges some digits by what surrounds them: a number, and not a longer word such as a UID.
+// isExponent reports whether the digits between before and after are the exponent of a number, as in 1e999. Digits
+// that follow an e inside a longer word, such as a UID, are not.
 func isExponent(before, after []byte) bool {
 	inWord := func(char byte) bool { return char == '-' || 'a' <= char && char <= 'z' }
 	before = bytes.TrimRight(before, "+-")
@@ -46,7 +48,7 @@ func isExponent(before, after []byte) bool {
 	return len(before) == 0 || !inWord(before[len(before)-1])
 }
 
-// badQuantities finds each bad quantity that decoding text would meet. The decoder itself names no field for them.
+// badQuantities returns an error for each invalid quantity in text. The decoder's own error does not name the field.
 func badQuantities(text []byte, into any) field.ErrorList {
 	var tree any
 	decoder := json.NewDecoder(bytes.NewReader(text))

@@ -34,8 +34,9 @@ func Decode(text []byte, into any) (unknown []string, errs field.ErrorList) {
 	return unknown, nil
 }
 
-// locate asks the standard decoder to fail in the same place, because the strict one's error types are private.
-// It leaves the value out, which may be a credential.
+// locate finds the field on which strict decoding failed. The strict decoder's error types are private,
+// so it decodes again with the standard library, which fails in the same place. The error leaves the
+// value out, because it may be a credential.
 func locate(text []byte, into any, failure error) *field.Error {
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(text, into))
 	if !ok || mismatch.Field == "" {

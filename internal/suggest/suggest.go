@@ -8,8 +8,8 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Closest returns the known word nearest to word, ignoring case, if one is near
-// enough to be a slip of the hand. Of equally near words it returns the first.
+// Closest returns the known word that is nearest to word, ignoring case, if one is near enough for the difference to
+// be a typing mistake. Among equally near words it returns the first.
 func Closest[W ~string](word string, known []W) (W, bool) {
 	word = strings.ToLower(word)
 	var best W
@@ -25,7 +25,8 @@ func Closest[W ~string](word string, known []W) (W, bool) {
 	return best, best != ""
 }
 
-// OneOf is the fix for a word outside a short list: the nearest word, if any, and the whole list.
+// OneOf returns the advice for a word that is not in a short list. It names the nearest known word, if
+// there is one, and then the whole list.
 func OneOf[W ~string](word string, known []W) string {
 	names := make([]string, len(known))
 	for i, name := range known {

@@ -42,7 +42,8 @@ func (rules) Admit(obj *addonv1.Addon, _ platform.Facts, report *webhooks.Report
 	return settings
 }
 
-// Access is asked on any change to the spec: every field of it steers what the account does.
+// Access requires the right to impersonate the service account for any change to the spec, because every field affects
+// what Usher does as that account.
 func (rules) Access(old, obj *addonv1.Addon) []webhooks.Access {
 	if old != nil && equality.Semantic.DeepEqual(old.Spec, obj.Spec) {
 		return nil
@@ -56,7 +57,7 @@ func (rules) Access(old, obj *addonv1.Addon) []webhooks.Access {
 	}}
 }
 
-// Lifecycle is the part of the spec that counts even while the rest of it is invalid.
+// Lifecycle is the part of the spec that the reconciler needs even while the rest is invalid.
 type Lifecycle struct {
 	// ServiceAccount is empty unless the spec has a valid name.
 	ServiceAccount string
@@ -64,7 +65,8 @@ type Lifecycle struct {
 	Orphan         bool
 }
 
-// ReadLifecycle takes the careful choice for an invalid value: no account, and no deletion.
+// ReadLifecycle reads the Lifecycle of a spec that may be invalid, and errs on the safe side. An invalid account name
+// gives no account, and an invalid deletion policy orphans the objects.
 func ReadLifecycle(spec addonv1.AddonSpec) Lifecycle {
 	var report webhooks.Report
 	var lifecycle Lifecycle

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// An Addon needs no table of its fields, because none of them is free.
+// An Addon needs no table that classifies its fields, because every one of them is reviewed.
 func TestChangingAnyFieldIsReviewed(t *testing.T) {
 	for _, f := range specfields.Of[addonv1.AddonSpec]() {
 		var old addonv1.Addon

@@ -17,7 +17,8 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// admitPipeline also reports whether the options are sound enough to try on manifests.
+// admitPipeline returns the options with which the manifests are transformed. It also reports whether they can be
+// tried on the manifests, which they cannot if a patch's target is invalid.
 func admitPipeline(addon *addonv1.Addon, report *webhooks.Report) (manifest.Options, bool) {
 	spec := &addon.Spec
 	options := manifest.Options{
@@ -105,23 +106,25 @@ func admitTarget(given addonv1.PatchTarget, path *field.Path, report *webhooks.R
 	return &manifest.Target{Group: given.Group, Version: given.Version, Kind: given.Kind, Name: given.Name, Namespace: given.Namespace, Labels: selector}
 }
 
-// admitManifests runs the whole pipeline on inline text. Of other sources, only the patches can be seen.
+// admitManifests builds the objects of an inline source, as the reconciler would. Admission cannot read any other
+// source, so for those it checks only the patches.
 func admitManifests(inline *string, options manifest.Options, report *webhooks.Report) []*manifest.Object {
 	if inline == nil {
 		record(manifest.CheckPatches(options), report)
 		return nil
 	}
 	options.InlineBytes = len(*inline)
-	bundle := manifest.Build([]manifest.File{{Text: []byte(*inline)}}, options)
-	record(bundle.Findings, report)
-	record(manifest.CheckTypes(bundle.Objects), report)
-	if len(bundle.Errors) == 0 && len(bundle.Objects) == 0 {
+	built := manifest.Build([]manifest.File{{Text: []byte(*inline)}}, options)
+	record(built.Findings, report)
+	record(manifest.CheckTypes(built.Objects), report)
+	if len(built.Errors) == 0 && len(built.Objects) == 0 {
 		report.Warn(sourcePath.Child("inline"), "holds no object, so pruning removes everything that this Addon applied before")
 	}
-	return bundle.Objects
+	return built.Objects
 }
 
-// record gives the line in place of the value, which is long and may hold a Secret.
+// record reports the findings about the manifests. Each one gives a line number and hides the field's value, which is
+// long and may hold a Secret.
 func record(findings manifest.Findings, report *webhooks.Report) {
 	split := func(finding manifest.Finding) (*field.Path, manifest.Finding) {
 		path := finding.Field

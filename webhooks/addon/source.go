@@ -48,7 +48,8 @@ func admitConfigMap(source *addonv1.ConfigMapSource, path *field.Path, report *w
 	source.SHA256 = digest
 }
 
-// admitPackage stores no default channel, which would stay behind when a version is given later.
+// admitPackage checks a package source. It does not store the default channel, which would stay in the object if the
+// user later gave a version.
 func admitPackage(source *addonv1.PackageSource, path *field.Path, report *webhooks.Report) {
 	if source.Name == "" {
 		report.Required(path.Child("name"), "name a package of the repository that Usher was given")

@@ -35,7 +35,8 @@ func admitAccount(spec *addonv1.AddonSpec, report *webhooks.Report) {
 	admitName(report, specPath.Child("serviceAccountName"), spec.ServiceAccountName, "a service account in the Addon's namespace")
 }
 
-// admitLifecycle returns the interval, or the default in place of an invalid one.
+// admitLifecycle defaults and checks prune, deletionPolicy and interval. It returns the interval, or the default
+// interval if the given one is invalid.
 func admitLifecycle(spec *addonv1.AddonSpec, report *webhooks.Report) time.Duration {
 	if spec.Prune == nil {
 		spec.Prune = new(true)
@@ -76,7 +77,8 @@ func admitDependencies(addon *addonv1.Addon, report *webhooks.Report) []types.Na
 	return keys
 }
 
-// admitMinVersion only warns about a newer version, so that one commit can upgrade both Usher and the Addon.
+// admitMinVersion checks minOperatorVersion. A version that is newer than this Usher gets only a warning, so that one
+// commit can upgrade both Usher and the Addon.
 func admitMinVersion(spec *addonv1.AddonSpec, report *webhooks.Report) *manifest.Version {
 	if spec.MinOperatorVersion == "" {
 		return nil

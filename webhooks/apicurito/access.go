@@ -13,8 +13,8 @@ import (
 
 var _ webhooks.AccessRules[*v1alpha1.Apicurito] = (*Rules)(nil)
 
-// Access implements webhooks.AccessRules. The stock pods on assigned hosts need no right.
-// Choosing an image or a host does, so that Usher grants nothing that the requester lacks.
+// Access implements webhooks.AccessRules. Running the default images on hosts that the platform assigns needs no
+// right. Choosing an image or a host does, so that Usher grants nothing that the requester lacks.
 func (*Rules) Access(old, obj *v1alpha1.Apicurito) []webhooks.Access {
 	var before v1alpha1.ApicuritoSpec
 	if old != nil {
@@ -39,8 +39,8 @@ func (*Rules) Access(old, obj *v1alpha1.Apicurito) []webhooks.Access {
 	return needed
 }
 
-// hostRight returns the right that it takes to claim the host without Usher. It leaves the
-// platform out: where auto yields Routes, OpenShift lets an Ingress claim the same host.
+// hostRight returns the right that the requester would need to claim the host without Usher. It resolves the type auto
+// as on plain Kubernetes. On OpenShift auto gives Routes, but an Ingress can claim the same host there.
 func hostRight(expose v1alpha1.Expose) (right authorizationv1.ResourceAttributes, claims bool) {
 	switch resolveType(expose, platform.Facts{}) {
 	case v1alpha1.ExposeRoute:

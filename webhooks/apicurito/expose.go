@@ -17,8 +17,8 @@ import (
 
 var exposePath = specPath.Child("expose")
 
-// admitExpose returns spec.expose with its type and scheme resolved. Both depend
-// on other fields or on the platform, so only the constant auto is stored.
+// admitExpose returns spec.expose with its type and scheme resolved. The resolved values are not stored, because they
+// depend on other fields and on the platform. The only default that is stored is the type auto.
 func admitExpose(obj *v1alpha1.Apicurito, facts platform.Facts, report *webhooks.Report) v1alpha1.Expose {
 	spec := &obj.Spec.Expose
 	spec.Type = cmp.Or(spec.Type, v1alpha1.ExposeAuto)
@@ -125,7 +125,8 @@ func warnOfUnusedFields(spec v1alpha1.Expose, report *webhooks.Report) {
 	}
 }
 
-// warnOfMissingAPI does not refuse, because the API may be installed by the same commit.
+// warnOfMissingAPI warns if the cluster lacks the API that the exposure needs. That is no reason to refuse, because
+// the same commit may install the API.
 func warnOfMissingAPI(exposure v1alpha1.ExposeType, facts platform.Facts, report *webhooks.Report) {
 	apis := map[v1alpha1.ExposeType]schema.GroupVersionKind{v1alpha1.ExposeRoute: platform.Route, v1alpha1.ExposeHTTPRoute: platform.HTTPRoute}
 	if api := apis[exposure]; facts.Lacks(api) {

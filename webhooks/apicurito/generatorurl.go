@@ -12,7 +12,7 @@ import (
 
 const mostURLBytes = 2048
 
-// admitGeneratorURL judges the URL from where it is used: in a browser, outside the cluster.
+// admitGeneratorURL checks that the URL can work in a browser outside the cluster, which is where it is called.
 func admitGeneratorURL(settings apicurito.Settings, report *webhooks.Report) {
 	path, text := specPath.Child("generatorURL"), settings.GeneratorURL
 	if text == "" {
@@ -38,7 +38,7 @@ func isWebURL(target *url.URL) bool {
 	return (target.Scheme == "http" || target.Scheme == "https") && target.Hostname() != ""
 }
 
-// isPath excludes //host and /\host, which browsers read as another host.
+// isPath reports whether text is a path on the page's own host. Browsers read //host and /\host as another host.
 func isPath(text string) bool {
 	return strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, `/\`)
 }

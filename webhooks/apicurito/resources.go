@@ -33,7 +33,8 @@ func admitResources(given *corev1.ResourceRequirements, merged corev1.ResourceRe
 	maps.Copy(merged.Limits, given.Limits)
 	merged.Claims = given.Claims
 
-	// A default gives way, so that only two values that the user wrote can contradict each other.
+	// If a request is above its limit, the one that is a default is changed to fit. Only two values that the user
+	// wrote can contradict each other.
 	for name, request := range merged.Requests {
 		limit, limited := merged.Limits[name]
 		if !limited || request.Cmp(limit) <= 0 {

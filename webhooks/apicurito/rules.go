@@ -27,7 +27,7 @@ var specPath = field.NewPath("spec")
 
 // Rules admit Apicuritoes.
 type Rules struct {
-	// UIImage and GeneratorImage run where a spec names no image. They are never stored.
+	// UIImage and GeneratorImage are the images for a spec that names none. They are never stored in the spec.
 	UIImage, GeneratorImage string
 }
 
@@ -71,7 +71,7 @@ func (r *Rules) Admit(obj *v1alpha1.Apicurito, facts platform.Facts, report *web
 	return settings
 }
 
-// secretNames sorts them, so that reordering the list rolls no pod.
+// secretNames returns the distinct names in sorted order, so that reordering the list does not restart the pods.
 func secretNames(secrets []corev1.LocalObjectReference) []string {
 	var names []string
 	for _, secret := range podspec.DistinctPullSecrets(secrets) {
@@ -96,7 +96,8 @@ func admitName(obj metav1.Object, report *webhooks.Report) {
 	}
 }
 
-// finalName stands in for a name that the API server has yet to generate.
+// finalName returns the object's name. If the API server has yet to generate the name, it returns a
+// stand-in of the same length.
 func finalName(obj metav1.Object) string {
 	const randomLength = 5
 	return cmp.Or(obj.GetName(), obj.GetGenerateName()+strings.Repeat("x", randomLength))

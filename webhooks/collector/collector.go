@@ -60,7 +60,8 @@ func (collectorRules) Admit(obj *corev1beta1.Collector, facts platform.Facts, re
 	return settings
 }
 
-// Access keeps a Collector, whose pods may run any image as root on every node, from those who may not run pods there.
+// Access requires the right to create pods in the system namespace for any change, because a Collector can run any
+// image there, as root and on every node.
 func (collectorRules) Access(_, obj *corev1beta1.Collector) []webhooks.Access {
 	return []webhooks.Access{{
 		Path:       field.NewPath("spec", "systemNamespace"),

@@ -56,13 +56,13 @@ func admitOTLPEndpoint(value *string, at *field.Path, report *webhooks.Report) {
 	}
 }
 
-// validPort accepts an absent port too.
+// validPort reports whether the port of a URL is absent or from 1 to 65535.
 func validPort(port string) bool {
 	number, err := strconv.ParseUint(port, 10, 16)
 	return port == "" || err == nil && number > 0
 }
 
-// visible reports whether text is safe and has no spaces.
+// visible reports whether text passes collector.SafeText and has no spaces.
 func visible(text string) bool {
 	return collector.SafeText(text) && !strings.Contains(text, " ")
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// A Collector needs no table of its fields, because none of them is free.
+// A Collector needs no table that classifies its fields, because every one of them is reviewed.
 func TestChangingAnyFieldIsReviewed(t *testing.T) {
 	for _, f := range specfields.Of[corev1beta1.CollectorSpec]() {
 		var old, obj corev1beta1.Collector

@@ -98,7 +98,7 @@ func admitAudit(spec *loggingv1beta1.KubeAuditLogs, at *field.Path, report *webh
 	return &collector.AuditLog{Dir: dir, Pattern: spec.AuditFilename}
 }
 
-// admitPath returns the clean form of a path on the node, or nothing for one that is empty or refused.
+// admitPath returns the clean form of a path on the node. It returns "" for a path that is empty or refused.
 func admitPath(value string, at *field.Path, report *webhooks.Report) string {
 	switch {
 	case value == "":
@@ -112,7 +112,8 @@ func admitPath(value string, at *field.Path, report *webhooks.Report) string {
 	return ""
 }
 
-// checkMountable refuses a folder that, mounted at the same path in the agent, would cover the agent's own files.
+// checkMountable refuses a folder that would overlap the agent's own files. The agent mounts each of the node's
+// folders at the path that it has on the node.
 func checkMountable(dir string, at *field.Path, report *webhooks.Report) {
 	within := func(inner, outer string) bool { return outer == "/" || strings.HasPrefix(inner+"/", outer+"/") }
 	for _, own := range []string{"/etc/otel", "/var/otel", "/var/run/secrets", "/hostfs", "/proc", "/sys", "/dev"} {

@@ -16,8 +16,8 @@ const (
 	mebibyte = 1 << 20
 	// limiterPercent is the share of a container's memory that the heap may take.
 	limiterPercent = 80
-	// leastContainerMiB and leastLimiterMiB are what a collector needs before it handles any data.
-	// The tags of MemoryLimiter put the bounds leastLimiterMiB and mostMiB on its fields.
+	// leastContainerMiB and leastLimiterMiB are the memory that a collector needs before it handles any data. The
+	// validate tags of MemoryLimiter repeat the values of leastLimiterMiB and mostMiB.
 	leastContainerMiB = 64
 	leastLimiterMiB   = 32
 	mostMiB           = 1 << 20
@@ -33,8 +33,9 @@ var (
 	aggregatorMemory = memoryDefaults{limitMiB: 1000, spikePercent: 35}
 )
 
-// admitMemory derives whichever of the limiter and the container's limit is not given from the other.
-// Neither is stored, or it would stay behind when the other changes.
+// admitMemory works out the memory limiter's settings and the container's memory limit. If only one of
+// the two is given, the other is derived from it. A derived value is not stored, because it would go
+// stale when the given one changes.
 func admitMemory(limiter *corev1beta1.MemoryLimiter, resources corev1.ResourceRequirements, defaults memoryDefaults, tier *field.Path, report *webhooks.Report) collector.Memory {
 	at := tier.Child("processors", "memoryLimiter")
 	limiter.CheckIntervalSeconds = cmp.Or(limiter.CheckIntervalSeconds, new(int32(1)))
@@ -66,7 +67,8 @@ func admitMemory(limiter *corev1beta1.MemoryLimiter, resources corev1.ResourceRe
 	return inMebibytes(memory, limiter, defaults, at, report)
 }
 
-// containerFor leaves room above the limiter for what is not heap, and rounds up to 32 MiB.
+// containerFor returns the container's memory limit for a limiter of the given size. It leaves room for the memory
+// that is not heap, and rounds up to a multiple of 32 MiB.
 func containerFor(limiterMiB int64) int64 {
 	const step = 32
 	needed := max(limiterMiB*100/limiterPercent, limiterMiB+leastContainerMiB)

@@ -19,7 +19,8 @@ import (
 // +kubebuilder:webhook:name=mmonitoringconfig.usher.dev,path=/mutate-monitoring-opni-io-v1beta1-collectorconfig,mutating=true,groups=monitoring.opni.io,versions=v1beta1,resources=collectorconfigs,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 // +kubebuilder:webhook:name=vmonitoringconfig.usher.dev,path=/validate-monitoring-opni-io-v1beta1-collectorconfig,mutating=false,groups=monitoring.opni.io,versions=v1beta1,resources=collectorconfigs,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 
-// These limits keep the static jobs to their share of the aggregator's ConfigMap.
+// These limits keep the additional scrape jobs from filling the aggregator's ConfigMap, which must also
+// hold the monitors' jobs.
 const (
 	maxJobs       = 200
 	maxTargets    = 1000
@@ -50,7 +51,7 @@ func (monitoringRules) Admit(obj *monitoringv1beta1.CollectorConfig, _ platform.
 }
 
 func admitNamespaces(names []string, at *field.Path, report *webhooks.Report) []string {
-	// A lone empty name is Kubernetes' own word for all namespaces.
+	// By Kubernetes' convention, a single empty name means all namespaces.
 	if slices.Equal(names, []string{""}) {
 		return nil
 	}

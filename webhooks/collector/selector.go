@@ -27,7 +27,7 @@ func admitSelector(selector loggingv1beta1.Selector, at *field.Path, report *web
 	return include, exclude
 }
 
-// admitMatches returns the patterns sorted, so that reordering a list rolls no pod.
+// admitMatches returns the patterns in sorted order, so that reordering a list does not restart the pods.
 func admitMatches(matches []loggingv1beta1.PodMatch, at *field.Path, report *webhooks.Report) []collector.PodPattern {
 	var patterns []collector.PodPattern
 	for i, match := range matches {

@@ -26,7 +26,8 @@ func admitTier(pod corev1beta1.PodSettings, limiter *corev1beta1.MemoryLimiter, 
 	return collector.Tier{Pod: pod, Memory: memory}
 }
 
-// completeResources fills the gaps in a copy of given. CPU gets no limit, because a throttled collector falls behind.
+// completeResources returns a copy of given with defaults for the requests and for the memory limit. It adds no CPU
+// limit, because a throttled collector falls behind.
 func completeResources(given corev1.ResourceRequirements, memoryMiB int64) corev1.ResourceRequirements {
 	resources := *given.DeepCopy()
 	fill := func(list *corev1.ResourceList, name corev1.ResourceName, value *resource.Quantity) {

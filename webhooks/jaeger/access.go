@@ -15,9 +15,9 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// Access implements webhooks.AccessRules. Usher creates pods for whoever writes a Jaeger,
-// so choosing what those pods run or can reach takes the right to create pods.
-// fieldAccess says which fields make such a choice, and each option's row says so for options.
+// Access implements webhooks.AccessRules. Usher creates pods for whoever writes a Jaeger, so choosing what those pods
+// run or can reach takes the right to create pods. The table fieldAccess says which fields make such a choice. For an
+// option, its row in internal/jaeger/options says so.
 func (r *Rules) Access(old, obj *jaegerv1.Jaeger) []webhooks.Access {
 	if !r.CheckPodAccess {
 		return nil
@@ -48,7 +48,8 @@ func (r *Rules) Access(old, obj *jaegerv1.Jaeger) []webhooks.Access {
 			needed = append(needed, webhooks.Access{Path: f.Path, Attributes: createTokenReviews, Why: "this field gives that right to the OAuth proxy's account"})
 		}
 	}
-	// Someone else may have given the pods a Secret. The requester must not be able to lead it to themselves.
+	// The pods keep a Secret that someone else may have given them. A requester who may not create pods must not be
+	// able to have it sent to an address of their choice.
 	if keepsSecrets {
 		for _, path := range append(steeringOptions(&old.Spec, &obj.Spec), newAddresses...) {
 			needed = append(needed, webhooks.Access{Path: path, Attributes: createPods, Why: "this field decides where the pods' Secrets go"})

@@ -9,11 +9,12 @@ const (
 	// shapesPods is for a field that decides what the pods run or can reach. It takes the right to create pods.
 	// This is the zero value, so that a field without a row is reviewed and not let through.
 	shapesPods accessClass = iota
-	// bringsSecrets is shapesPods for a field through which a pod can get a Secret. While an update leaves
-	// such a field as it is, the namesServer fields and the options that steer are reviewed too.
+	// bringsSecrets is for a field through which a pod can get a Secret. It is reviewed as shapesPods
+	// is. In addition, an update that keeps such a field is reviewed for the namesServer fields and the
+	// Steering options that it changes.
 	bringsSecrets
-	// namesServer is for the address of a server to which a pod may send its credentials.
-	// It takes the right to create pods, but only beside a bringsSecrets field.
+	// namesServer is for the address of a server to which a pod may send its credentials. It takes the right to create
+	// pods, but only in an update that keeps a bringsSecrets field.
 	namesServer
 	// holdsOptions is for a block of Jaeger options. Each option is classified in its row in internal/jaeger/options.
 	holdsOptions
@@ -30,8 +31,9 @@ var reviewedValue = map[string]any{
 	"AgentSpec.HostNetwork": new(true),
 }
 
-// fieldAccess classifies every field of the spec, by the Go struct that declares it. A row holds wherever
-// that struct is used. A field that only groups other fields has no row. docs/security.md shows this table to users.
+// fieldAccess classifies every field of the spec. A row's key names the Go struct that declares the field, and the row
+// holds wherever that struct is used. A field that only groups other fields has no row. docs/security.md summarises
+// this table for users, so keep the two in step.
 var fieldAccess = map[string]accessClass{
 	"JaegerSpec.Strategy": free,
 	"JaegerSpec.Version":  free,

@@ -31,7 +31,8 @@ func checkAcrossProcesses(spec *jaegerv1.JaegerSpec, s *settings.Settings, repor
 	}
 }
 
-// resolveJobs settles what depends on the writer's options, which the jobs share.
+// resolveJobs finishes the settings of the jobs. They connect to the storage with the options of the writer, which is
+// the process that stores spans, so this runs after those options are resolved.
 func resolveJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhooks.Report) {
 	writer := s.Writer()
 	set := writer.Options
@@ -58,7 +59,8 @@ func resolveJobs(spec *jaegerv1.JaegerSpec, s *settings.Settings, report *webhoo
 	}
 }
 
-// warnOfCleanerReach tells of indices that jaeger-operator's cleaner missed, and that a takeover would start to delete.
+// warnOfCleanerReach warns if Usher's index cleaner finds indices that jaeger-operator's cleaner missed, because a
+// takeover would then start to delete them.
 func warnOfCleanerReach(writer options.Set, days int, report *webhooks.Report) {
 	for _, name := range options.IndexSelectors {
 		if at := writer[name].Path; at != nil && !strings.HasPrefix(at.String(), storagePath.Child("options").String()) {

@@ -7,7 +7,8 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
-// resolveArchive gives the archive what it inherited in Jaeger 1.65, and the primary's address if it has none.
+// resolveArchive completes the options of the archive storage. The archive inherits the same options from the primary
+// storage as it did in Jaeger 1.65. If it has no address, it also takes the primary's address and login.
 func (r *resolver) resolveArchive() {
 	primary, archive := config.Prefixes(r.settings.Backend())
 	if archive == "" {

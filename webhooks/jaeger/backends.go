@@ -108,7 +108,7 @@ func (r *resolver) checkElasticsearch(prefix string) {
 	}
 }
 
-// checkLogin warns about half a login, with which Jaeger sends none.
+// checkLogin warns about a username without a password, or the reverse, because Jaeger then sends neither.
 func (r *resolver) checkLogin(prefix string) {
 	for given, other := range map[string]string{"username": "password", "password": "username"} {
 		if value, set := r.set[prefix+given]; set && r.missing(prefix+other) {

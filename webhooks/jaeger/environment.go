@@ -11,7 +11,7 @@ import (
 // maxEnvironment is Linux's usual limit on the variables of a process.
 const maxEnvironment = 2 << 20
 
-// environment works out a container's variables in the kubelet's order.
+// environment works out a container's variables in the kubelet's order: first envFrom, and then env.
 func (r *resolver) environment(sources settings.Sources) options.Environment {
 	env := options.Environment{Variables: map[string]options.Variable{}}
 	for _, from := range r.process.Pod.EnvFrom {
@@ -33,7 +33,7 @@ func (r *resolver) environment(sources settings.Sources) options.Environment {
 		if given.ValueFrom == nil {
 			variable = env.Expand(given.Value)
 		} else if known && !present {
-			continue // an optional key
+			continue // The source lacks this optional key, so the variable is not set.
 		}
 		if variable.Path = specPath.Child("env").Key(given.Name); i >= firstOwn {
 			variable.Path = r.process.Place.Path().Child("env").Key(given.Name)

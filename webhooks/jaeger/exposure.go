@@ -18,7 +18,7 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// maxRouteHosts is the Gateway API's limit.
+// maxRouteHosts is the most host names that the Gateway API allows in one HTTPRoute.
 const maxRouteHosts = 16
 
 func (a *admission) admitExposure() {
@@ -132,7 +132,8 @@ func (a *admission) admitServiceMonitor() {
 	a.warnIfAbsent(platform.ServiceMonitor, path)
 }
 
-// warnIfAbsent does not refuse, because the API may be installed later in the same commit.
+// warnIfAbsent warns if the cluster lacks an API. That is no reason to refuse, because the same commit
+// may install the API.
 func (a *admission) warnIfAbsent(api schema.GroupVersionKind, path *field.Path) {
 	if !a.facts.Has(api) {
 		a.Warn(path, "this cluster has no %s API, so the Jaeger is not Ready until it is installed", api.GroupKind())

@@ -10,7 +10,7 @@ import (
 	"github.com/usher-operator/usher/internal/imageflag"
 )
 
-// Rules are the Jaeger kind's admission, with the operator's settings for it.
+// Rules are the admission rules of the Jaeger kind. Their fields are set by Usher's flags.
 type Rules struct {
 	Images Images
 	// Provision says whether a spec without es.server-urls gets an Elasticsearch of its own.

@@ -13,7 +13,7 @@ import (
 	"github.com/usher-operator/usher/webhooks/jaeger"
 )
 
-// Parts of a spec, which cases lay over each other.
+// These are parts of a spec. A test case merges the ones that it needs.
 const (
 	quiet     = `{ingress: {hosts: [traces.example.com]}}`
 	search    = `{strategy: production, storage: {type: elasticsearch, options: {es.server-urls: "http://search:9200"}}}`
@@ -64,7 +64,7 @@ func toJSON(t *testing.T, value any) []byte {
 	return text
 }
 
-// finding is a spec with exactly one thing to say about it.
+// finding is a spec that gets exactly one error or warning, with the field and the words that it must have.
 type finding struct {
 	parts       []string
 	field, says string

@@ -16,7 +16,7 @@ import (
 
 var tested = version.MajorMinor(2, config.TestedMinor).WithPatch(0)
 
-// release reads a version of Jaeger 2, or is nil.
+// release parses a version of Jaeger 2. It returns nil for any other text.
 func release(text string) *version.Version {
 	parsed, err := version.ParseGeneric(text)
 	if err != nil || parsed.Major() != tested.Major() {
@@ -73,7 +73,8 @@ func (a *admission) warnIfUntested(wanted *version.Version, path *field.Path) {
 	}
 }
 
-// toolImage is the default image of an index tool. The tools had 1.x numbers until Jaeger v1 ended.
+// toolImage returns the default image of the index cleaner or the rollover tool, with the tag that suits spec.version.
+// Before Jaeger 2.14 the tools had Jaeger v1's numbers, so 2.12 goes with 1.75.
 func (a *admission) toolImage(image string) string {
 	const sameNumberSince, v1Offset = 14, 63
 	switch {
@@ -85,7 +86,8 @@ func (a *admission) toolImage(image string) string {
 	return retag(image, a.pinned.String())
 }
 
-// retag keeps an image that already has the tag, and with it any digest.
+// retag gives an image another tag. An image that already has that tag is returned as it is, so that it
+// keeps its digest.
 func retag(image, tag string) string {
 	repository, current := options.SplitImage(image)
 	if current == tag {

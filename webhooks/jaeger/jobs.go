@@ -23,7 +23,7 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// The defaults that jaeger-operator wrote into every spec, whatever its storage.
+// jaeger-operator wrote these defaults into every spec, whatever its storage.
 const (
 	nightly     = "55 23 * * *"
 	midnight    = "0 0 * * *"
@@ -32,7 +32,8 @@ const (
 
 const (
 	day = 24 * time.Hour
-	// maxDays keeps the cleaner's arithmetic from overflowing into the future, where it would delete everything.
+	// maxDays bounds numberOfDays. A far larger age overflows in the cleaner and gives a date in the
+	// future, so that it deletes every index.
 	maxDays = 100 * 365
 )
 
@@ -78,7 +79,7 @@ func (a *admission) admitSchedule(schedule string, job *field.Path) {
 		a.Invalid(path, schedule, "a CronJob takes no time zone in its schedule: remove it")
 		return
 	}
-	// Any date will do: the search covers five years, and so a leap day.
+	// The start date does not matter, because Next searches five years ahead, which always includes a leap day.
 	from := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 	if parsed, err := cron.ParseStandard(schedule); err != nil {
 		a.Invalid(path, schedule, "%v: write five cron fields, such as %q", err, nightly)
@@ -166,7 +167,8 @@ func hasUnit(amount string, units ...string) bool {
 	})
 }
 
-// admitDependencies leaves it to Resolve to turn the job off where it is only on by default and cannot work.
+// admitDependencies checks the Spark job. A job that is only on by default may turn out to be unable to reach the
+// storage. Resolve turns it off then, because that depends on the resolved options.
 func (a *admission) admitDependencies() {
 	given := &a.spec.Storage.Dependencies
 	if !ptr.Deref(given.Enabled, a.settings.Storage != jaegerv1.StorageOpenSearch) {

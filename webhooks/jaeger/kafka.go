@@ -9,7 +9,7 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// kafkaPrefix is empty for a process that does not use Kafka.
+// kafkaPrefix returns the prefix of the process's Kafka options, or "" if the process does not use Kafka.
 func (r *resolver) kafkaPrefix() string {
 	switch {
 	case r.settings.Reads(r.process.Place, options.Producer):

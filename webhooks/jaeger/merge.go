@@ -12,6 +12,7 @@ import (
 	"github.com/usher-operator/usher/internal/podspec"
 )
 
+// merge lays a component's own pod settings over the top-level ones.
 func merge(own, top *jaegerv1.Common) jaegerv1.Common {
 	return jaegerv1.Common{
 		Labels:       overlay(top.Labels, own.Labels),
@@ -51,7 +52,7 @@ func overlay[M ~map[K]V, K comparable, V any](below, above M) M {
 	return merged
 }
 
-// without returns the items whose key no winner has.
+// without returns the items that do not share a key with any of the winners.
 func without[T any](items, winners []T, key func(T) string) []T {
 	if len(items) == 0 || len(winners) == 0 {
 		return items

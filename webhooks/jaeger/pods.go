@@ -13,7 +13,8 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// admitPod checks the pod settings of one level, each by itself.
+// admitPod checks the pod settings of one level, which is the top of the spec or one component. The checks that need
+// both levels are in mergePod.
 func (a *admission) admitPod(pod *jaegerv1.Common, at *field.Path) {
 	webhooks.Word(a.Report, at.Child("imagePullPolicy"), &pod.ImagePullPolicy, corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever)
 	a.Add(slices.Concat(
@@ -51,7 +52,8 @@ func (a *admission) admitPod(pod *jaegerv1.Common, at *field.Path) {
 	}
 }
 
-// mergePod checks a component's pod settings, lays them over the top-level ones, and checks what only the result shows.
+// mergePod checks a component's pod settings and lays them over the top-level ones. It then checks what shows only in
+// the result, such as a mount that has no volume at either level.
 func (a *admission) mergePod(own *jaegerv1.Common, at *field.Path, secrets ...string) jaegerv1.Common {
 	a.admitPod(own, at)
 	top := &a.spec.Common

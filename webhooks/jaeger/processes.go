@@ -71,7 +71,8 @@ func (a *admission) admitProcess(place options.Place, own options.Set) settings.
 	return process
 }
 
-// secretsOf names the Secrets whose keys are a process's variables, the weakest first.
+// secretsOf names the Secrets whose keys become a process's variables. If two have the same key, the
+// later Secret wins.
 func (a *admission) secretsOf(place options.Place) []string {
 	var kafka string
 	switch {
@@ -130,13 +131,14 @@ func (a *admission) admitAutoscaler(scaling jaegerv1.Scaling, path *field.Path) 
 	return &settings.Autoscaler{Min: least, Max: most}
 }
 
-// admitQuerying turns the fields that have an option of the same meaning into that option, which wins.
+// admitQuerying converts tracingEnabled and metricsStorage.server-url to the options that mean the same. If the user
+// also wrote the option, the option wins.
 func (a *admission) admitQuerying(process *settings.Process, querying *jaegerv1.Querying) {
 	if ptr.Deref(querying.TracingEnabled, false) {
 		process.Written.Default("query.enable-tracing", "true")
 	}
 	metrics, path := &querying.MetricsStorage, process.Place.Path().Child("metricsStorage")
-	// Jaeger v1 had the word disabled for "none".
+	// The type disabled is accepted because it was Jaeger v1's word for no metrics storage.
 	webhooks.Word(a.Report, path.Child("type"), &metrics.Type, "prometheus", "disabled")
 	process.Metrics = metrics.Type == "prometheus"
 	switch {
@@ -151,6 +153,6 @@ func (a *admission) admitQuerying(process *settings.Process, querying *jaegerv1.
 func usePrometheusURL(process *settings.Process, url string, path *field.Path) {
 	const name = "prometheus.server-url"
 	option, _ := options.Lookup(name)
-	// Resolve parses it, as it does any value that may hold a variable.
+	// The value is left unparsed, because it may refer to a variable. Resolve parses it later.
 	process.Written[name] = options.Value{Option: option, Path: cmp.Or(process.Written[name].Path, path), Text: cmp.Or(process.Written[name].Text, url)}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// proxyFlags are those of OpenShift's oauth-proxy that a user may set.
+// proxyFlags are the flags of OpenShift's oauth-proxy that a user may set.
 const proxyFlags = `approval-prompt authenticated-emails-file basic-auth-password bypass-auth-except-for bypass-auth-for client-id
 client-secret client-secret-file cookie-domain cookie-expire cookie-httponly cookie-name cookie-refresh cookie-samesite
 cookie-secret cookie-secret-file cookie-secure custom-templates-dir debug-address display-htpasswd-form email-domain footer

@@ -15,7 +15,7 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// resolver settles the options of one process.
+// resolver works out and checks the final options of one process.
 type resolver struct {
 	*webhooks.Report
 	spec     *jaegerv1.JaegerSpec
@@ -25,9 +25,9 @@ type resolver struct {
 	set      options.Set
 }
 
-// Resolve works out the options that each process ends up with, and checks them against each other.
-// Jaeger v1 also read options from its variables, so the result depends on Secrets and ConfigMaps.
-// Admission calls it without any; the controller calls it again with those that it has read.
+// Resolve works out the options that each process ends up with, and checks them against each other. Jaeger v1 also
+// read options from environment variables, so the result depends on the Secrets and ConfigMaps in sources. Admission
+// reads no other object and calls Resolve with no sources. The controller calls it again with those that it has read.
 func Resolve(obj *jaegerv1.Jaeger, admitted settings.Settings, sources settings.Sources, report *webhooks.Report) settings.Settings {
 	s := admitted
 	s.Processes = slices.Clone(s.Processes)
@@ -120,7 +120,8 @@ func (r *resolver) drop(match func(*options.Option) bool, why string) {
 	}
 }
 
-// assumeCredentials refers to the usual keys of a Secret that could not be read.
+// assumeCredentials handles a Secret or ConfigMap that could not be read. It assumes that the source has the usual
+// keys for a login, such as ES_USERNAME and ES_PASSWORD, and makes the options refer to them.
 func (r *resolver) assumeCredentials() {
 	if !r.env.Open {
 		return
@@ -161,12 +162,14 @@ func refuse(report *webhooks.Report, value options.Value, format string, args ..
 	report.Invalid(cmp.Or(value.Path, storagePath.Child("options", value.Option.Name)), shown, format, args...)
 }
 
-// unnamed reports whether an option is absent, and not merely refused for its value.
+// unnamed reports whether the user left an option out. An option that was refused for its value is not in the set
+// either, but must not be reported a second time as absent.
 func (r *resolver) unnamed(name string) bool {
 	return !r.set.Has(name) && !refusedAlready(r.Report, name)
 }
 
-// missing is unnamed for an option that people keep in Secrets, which admission cannot read.
+// missing is like unnamed, but for an option that people keep in Secrets. It is false while a Secret that could hold
+// the option has not been read.
 func (r *resolver) missing(name string) bool {
 	return !r.env.Open && r.unnamed(name)
 }

@@ -22,7 +22,8 @@ import (
 	"github.com/usher-operator/usher/webhooks"
 )
 
-// maxName leaves room for the suffixes of the children whose names are not cut.
+// maxName is the longest name of a Jaeger. It leaves room for the suffixes of those children whose names
+// are never shortened.
 const maxName = 150
 
 var (
@@ -39,7 +40,7 @@ type admission struct {
 	facts platform.Facts
 
 	settings settings.Settings
-	// pinned is spec.version, or nil.
+	// pinned is the parsed spec.version. It is nil if that field is absent or invalid.
 	pinned *version.Version
 	// storage holds the options of spec.storage.
 	storage options.Set
@@ -100,7 +101,8 @@ func (a *admission) admitMetadata(obj *jaegerv1.Jaeger) {
 	}
 }
 
-// admitChoices settles the words that decide which other fields count. It reports whether the storage type is known.
+// admitChoices defaults and checks the strategies and the storage type, which decide what other fields are used. It
+// reports whether the storage type is a known one.
 func (a *admission) admitChoices() bool {
 	spec, storage := a.spec, &a.spec.Storage
 	spec.Strategy = cmp.Or(spec.Strategy, jaegerv1.StrategyAllInOne)
@@ -126,7 +128,8 @@ func (a *admission) admitChoices() bool {
 	return storageKnown
 }
 
-// admitOptions reads one options block. Why an option is ignored is left unsaid when the storage type is only a guess.
+// admitOptions reads one block of options. If the storage type is unknown, it reports only refusals, because its
+// warnings would rest on a guess at the type.
 func (a *admission) admitOptions(place options.Place, storageKnown bool) options.Set {
 	block := place.Block(a.spec)
 	reading := a.settings.Read(place, block.Raw)
@@ -161,7 +164,8 @@ func (a *admission) freeForm(block jaegerv1.FreeForm, path *field.Path) map[stri
 	return tree
 }
 
-// dropRepeats leaves one finding where several components share a top-level field.
+// dropRepeats removes duplicate findings. They arise because a top-level field is checked again for each
+// component that inherits it.
 func dropRepeats(report *webhooks.Report) {
 	seen := map[string]bool{}
 	repeated := func(text string) bool {

@@ -15,7 +15,8 @@ import (
 
 var samplingPath = specPath.Child("sampling", "options")
 
-// admitSampling is strict, because Jaeger answers a mistake in this file by sampling one trace in a thousand.
+// admitSampling checks the sampling strategies. It is strict because Jaeger does not fail on a mistake in them, but
+// falls back to sampling one trace in a thousand.
 func (a *admission) admitSampling() {
 	file := a.freeForm(a.spec.Sampling.Options, samplingPath)
 	a.settings.Sampling = file
@@ -32,7 +33,8 @@ func (a *admission) admitSampling() {
 	a.admitSamplingStrategies(file["service_strategies"], samplingPath.Child("service_strategies"), "service")
 }
 
-// admitSamplingStrategies checks a list whose entries are named by the key subject.
+// admitSamplingStrategies checks a list of strategies. subject is the key that names each entry, either
+// service or operation.
 func (a *admission) admitSamplingStrategies(content any, path *field.Path, subject string) {
 	strategies, ok := content.([]any)
 	if !ok && content != nil {
@@ -48,7 +50,8 @@ func (a *admission) admitSamplingStrategies(content any, path *field.Path, subje
 	}
 }
 
-// admitSamplingStrategy returns the name of the strategy's service or operation.
+// admitSamplingStrategy checks one strategy, and returns the name of its service or operation. subject
+// is empty for the default strategy.
 func (a *admission) admitSamplingStrategy(content any, path *field.Path, subject string) string {
 	known := map[string][]string{
 		"":          {"type", "param", "operation_strategies"},

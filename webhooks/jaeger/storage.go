@@ -26,7 +26,7 @@ const (
 	defaultTraceTTL    = "48h"
 	defaultClusterName = "elasticsearch"
 	defaultNodeCount   = 3
-	// maxCassandraTTL is the longest that Cassandra accepts.
+	// maxCassandraTTL is the longest time to live that Cassandra accepts.
 	maxCassandraTTL = 20 * 365 * 24 * time.Hour
 )
 
@@ -114,7 +114,8 @@ func (a *admission) whyNotProvision() string {
 	return ""
 }
 
-// admitCluster fills the defaults in a copy, because they depend on each other.
+// admitCluster checks the Elasticsearch cluster to provision. Its defaults go into a copy and are not stored, because
+// they depend on each other.
 func (a *admission) admitCluster() {
 	given, path := &a.spec.Storage.Elasticsearch, storagePath.Child("elasticsearch")
 	webhooks.Word(a.Report, path.Child("redundancyPolicy"), &given.RedundancyPolicy,

@@ -18,7 +18,8 @@ const logoutURL = "/oauth/sign_in"
 
 var uiPath = specPath.Child("ui", "options")
 
-// admitUI refuses only shapes that break the page. The UI gains keys with each release, so others pass.
+// admitUI refuses only the values that would break the page. It accepts unknown keys, because the UI
+// gains keys with each release.
 func (a *admission) admitUI() {
 	ui := a.freeForm(a.spec.UI.Options, uiPath)
 	a.settings.UI = ui

@@ -12,8 +12,8 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
-// warnUnused names the fields that nothing reads. It passes over the defaults that
-// jaeger-operator wrote into every spec, and over options, which have their own warnings.
+// warnUnused warns about the fields that are set but that nothing reads. It skips the defaults that jaeger-operator
+// wrote into every spec. It also skips options, which have their own warnings.
 func (a *admission) warnUnused() {
 	if a.spec.LivenessProbe != nil {
 		a.Warn(specPath.Child("livenessProbe"), "has no effect at the top level: move it to a component")
@@ -21,7 +21,7 @@ func (a *admission) warnUnused() {
 	allInOne, collector, query, ingester, agent := a.spec.AllInOne, a.spec.Collector, a.spec.Query, a.spec.Ingester, a.spec.Agent
 	none := jaegerv1.FreeForm{}
 	allInOne.Options, collector.Options, query.Options, ingester.Options, agent.Options = none, none, none, none, none
-	// The Services take these even with allInOne.
+	// These fields configure the Services, which exist with every strategy.
 	collector.ServiceType, collector.Annotations = "", nil
 	query.ServiceType, query.Annotations, query.NodePort, query.GRPCNodePort = "", nil, 0, 0
 
@@ -82,6 +82,7 @@ func (a *admission) warnUnusedStorage() {
 	}
 }
 
+// forget clears a field that holds its default, so that it gets no warning.
 func forget[T comparable](value *T, standard T) {
 	if *value == standard {
 		var zero T

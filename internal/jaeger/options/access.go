@@ -2,8 +2,8 @@ package options
 
 import "strings"
 
-// Access says whether an option can lead a pod's Secrets to the person who sets it.
-// Admission asks that person for the right to create pods before it lets them do so.
+// Access says whether the person who sets an option could use it to obtain a Secret that someone else gave the pods.
+// If so, admission requires that person to hold the right to create pods.
 type Access string
 
 const (
@@ -13,8 +13,8 @@ const (
 	Free Access = "free"
 )
 
-// Steers reports whether a value could send a Secret elsewhere. Even a Free option steers if its value
-// holds a variable, which may expand to a Secret, or if it looks like the path of a file.
+// Steers reports whether a value could send a Secret to another place. Even the value of a Free option could, if it
+// refers to a variable, which may expand to a Secret, or if it looks like the path of a file.
 func (v Value) Steers() bool {
 	isFile := strings.HasPrefix(v.Text, "/") && v.Option.Type != basePath
 	return v.Option.Access != Free || isFile || strings.Contains(v.Text, "$")

@@ -12,7 +12,8 @@ import (
 // Environment is what is known of a container's variables.
 type Environment struct {
 	Variables map[string]Variable
-	// Open is true if a source could not be read, so that any other variable may exist.
+	// Open is true if a Secret or ConfigMap could not be read. Any variable that is not in Variables may
+	// then exist too.
 	Open bool
 }
 
@@ -27,9 +28,11 @@ type Variable struct {
 	Path *field.Path
 }
 
-// Expand replaces each $(NAME) as the kubelet does in an argument: $$(NAME) and a reference to
-// an undefined variable stay text. Any other $ stays too, so that passwords arrive intact.
-// If a variable is unknown, so is the result: it keeps that reference, and doubles every other $.
+// Expand replaces each $(NAME) as the kubelet does in a container's argument. An escaped $$(NAME) and a reference to
+// an undefined variable remain text. Every other $ is kept too, so that passwords arrive intact.
+//
+// If only the running pod knows one of the variables, the result is Unknown. Its value then keeps that reference, and
+// has every other $ doubled so that it is not mistaken for one.
 func (e Environment) Expand(text string) Variable {
 	var result Variable
 	var known, pending strings.Builder
@@ -78,9 +81,9 @@ func IsVariableName(name string) bool {
 	return name != "" && !strings.ContainsAny(name[:1], "0123456789") && !strings.ContainsFunc(name, func(r rune) bool { return !isAlphanumeric(r) && r != '_' })
 }
 
-// Resolve returns the options that a process sees, as Jaeger v1 worked them out: those written
-// in the spec with their variables expanded, and then those that a variable names.
-// It also returns the options that it had to refuse or ignore.
+// Resolve returns the options that a process sees, worked out as Jaeger v1 did. It takes the options that are written
+// in the spec and expands the variables in them. Then it adds each other option that is set by a variable of its name,
+// such as ES_PASSWORD. The second result lists the options that it refused or ignored.
 func (s Shape) Resolve(place Place, written Set, env Environment) (Set, []Use) {
 	resolved := make(Set, len(written))
 	var problems []Use
@@ -131,7 +134,7 @@ func fromVariable(option *Option, name string, variable Variable) Value {
 	case variable.Unknown:
 		value.Text, value.Sensitive = "$("+name+")", false
 	case !option.Credential:
-		value.Text = strings.TrimSpace(value.Text) // echo leaves a newline in many Secrets
+		value.Text = strings.TrimSpace(value.Text) // A Secret that was made with echo ends in a newline.
 	}
 	return value
 }

@@ -11,11 +11,11 @@ import (
 	"strings"
 )
 
-// Limits of one options or free-form block.
+// These limits apply to each block of options, and to every other free-form block.
 const (
 	MaxKeys  = 2000
 	MaxDepth = 32
-	// maxName bounds a flattened name, so that long nested keys cannot multiply.
+	// maxName bounds a flattened name. Without it, a long key would be repeated in the name of every leaf below it.
 	maxName = 256
 )
 
@@ -62,7 +62,7 @@ func measure(node any, depth int, keys *int) error {
 	return nil
 }
 
-// Leaf is one flag: nested keys joined by dots, and its value.
+// Leaf is one flag in a block of options. Its Name is the nested keys that lead to it, joined by dots.
 type Leaf struct {
 	Name  string
 	Value any
@@ -95,7 +95,8 @@ func flatten(leaves []Leaf, prefix string, tree map[string]any) []Leaf {
 	return leaves
 }
 
-// Texts returns the value as flag text: one for a scalar, and one for each item of a list.
+// Texts returns the value as it would be written on a command line. A scalar gives one text, and a list
+// gives one for each item.
 func (l Leaf) Texts() ([]string, error) {
 	switch value := l.Value.(type) {
 	case string:
@@ -116,7 +117,8 @@ func (l Leaf) Texts() ([]string, error) {
 	return texts, nil
 }
 
-// respell changes a string in place, so that the block keeps its shape and its types.
+// respell replaces the leaf's value in the decoded block, and reports whether that changed it. It replaces only
+// strings, so that the block keeps its shape and its types.
 func (l Leaf) respell(stored string) bool {
 	if text, ok := l.Value.(string); !ok || text == stored {
 		return false

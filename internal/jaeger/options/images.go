@@ -8,8 +8,8 @@ import (
 	"github.com/distribution/reference"
 )
 
-// IsV1Image reports whether an image holds Jaeger v1, which takes these options as flags and
-// cannot read a v2 configuration. It goes by a 1.x tag, or else by the names of the v1 images.
+// IsV1Image reports whether an image holds Jaeger v1, which cannot read a v2 configuration. A 1.x or 2.x tag decides.
+// With any other tag, the repository's name decides.
 func IsV1Image(image string) bool {
 	repository, tag := SplitImage(image)
 	switch version := strings.TrimPrefix(tag, "v"); {

@@ -1,5 +1,6 @@
-// Package options is the one table of Jaeger v1 flags: their spellings, types, places and
-// fates in Jaeger v2. Validation, rendering, suggestions and the reference page come from it.
+// Package options holds the table of Jaeger v1's flags, which a spec calls options. An option's row gives its
+// spellings, its type, the part of Jaeger that reads it, and what becomes of it in Jaeger v2. Validation, rendering,
+// suggestions and the reference page are all derived from this table.
 package options
 
 import (
@@ -11,7 +12,7 @@ import (
 // Fate is what Usher does with an option.
 type Fate string
 
-// The fates.
+// Every option has one of these fates.
 const (
 	// Mapped options become Jaeger v2 configuration.
 	Mapped Fate = "mapped"
@@ -24,7 +25,7 @@ const (
 // Family is the part of Jaeger that reads an option, which decides where the option may stand.
 type Family string
 
-// The families.
+// Every option belongs to one of these families. Their values are the headings of the reference page.
 const (
 	Shared        Family = "Every component"
 	Collector     Family = "Collector"
@@ -56,13 +57,14 @@ type Option struct {
 	Family Family
 	Type   *Type
 	Fate   Fate
-	// Access must be set for a mapped option. No other option reaches a pod.
+	// Access says whether setting the option can need an access review. Every mapped option must have it. The others
+	// need none, because they never reach a pod.
 	Access Access
 
 	// Block is the v2 component that the option configures, and Keys are the paths inside it.
 	Block Block
 	Keys  []string
-	// Derived marks an option whose value is not simply copied to its keys.
+	// Derived is true if the value is not simply copied to its keys, but read by name in internal/jaeger/config.
 	Derived bool
 	// Note is the reason for ignoring or refusing the option, or a remark on its mapping.
 	Note string
@@ -70,7 +72,7 @@ type Option struct {
 	Harmless string
 	// Credential keeps the value out of ConfigMaps and messages.
 	Credential bool
-	// Newer marks an option that came after Jaeger 1.65, the last release that jaeger-operator ran.
+	// Newer is true for an option that came after Jaeger 1.65, the last release that jaeger-operator ran.
 	Newer bool
 }
 
@@ -83,7 +85,7 @@ func (o *Option) Target() string {
 	return strings.Join(paths, ", ")
 }
 
-// Variable is the environment variable, and so the Secret key, that Jaeger v1 read for the option.
+// Variable returns the environment variable from which Jaeger v1 read the option. A key of a Secret has the same name.
 func (o *Option) Variable() string {
 	return variableName(o.Name)
 }
@@ -97,11 +99,13 @@ func variableName(flag string) string {
 	}, strings.ToUpper(flag))
 }
 
-// SamplingTypeVariable set to adaptive turns adaptive sampling on. Jaeger v1 had no flag for it.
+// SamplingTypeVariable is the environment variable that turns adaptive sampling on when it is set to
+// adaptive. Jaeger v1 had no flag for that.
 const SamplingTypeVariable = "SAMPLING_CONFIG_TYPE"
 
-// IndexSelectors are the options that decide which indices the index cleaner finds. jaeger-operator's cleaner read
-// them only from spec.storage.options, so one that is set elsewhere makes Usher's cleaner delete indices that it kept.
+// IndexSelectors are the options that decide which indices the index cleaner finds. jaeger-operator gave its cleaner
+// only those in spec.storage.options. If one is set anywhere else, Usher's cleaner deletes indices that the old
+// cleaner never found, so admission and usher migrate warn about it.
 var IndexSelectors = []string{"es.index-prefix", "es.server-urls"}
 
 type index struct {

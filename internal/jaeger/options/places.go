@@ -15,7 +15,7 @@ import (
 // Place is a part of the spec that has an options block.
 type Place string
 
-// The places, named as their fields are.
+// Each place has the name of its field in the spec.
 const (
 	InStorage   Place = "storage"
 	InAllInOne  Place = "allInOne"
@@ -28,7 +28,7 @@ const (
 // Places lists every place.
 var Places = []Place{InStorage, InAllInOne, InCollector, InQuery, InIngester, InAgent}
 
-// Path is the place's field.
+// Path returns the path of the place's field, such as spec.collector.
 func (p Place) Path() *field.Path {
 	return field.NewPath("spec", string(p))
 }
@@ -65,7 +65,8 @@ type Shape struct {
 	DaemonSet bool
 }
 
-// ShapeOf reads a spec in any spelling. An unknown word counts as the nearest known one, or the default.
+// ShapeOf returns the shape of a spec that need not be normalised or valid. An unknown strategy or storage type counts
+// as the nearest known one or, if none is near, as the default.
 func ShapeOf(spec *jaegerv1.JaegerSpec) Shape {
 	return Shape{
 		Strategy:  nearest(spec.Strategy, Strategies),
@@ -74,7 +75,8 @@ func ShapeOf(spec *jaegerv1.JaegerSpec) Shape {
 	}
 }
 
-// The known words of the two main choices. The first of each is the default.
+// Strategies and StorageTypes list the values of spec.strategy and spec.storage.type. The first of each
+// is the default.
 var (
 	Strategies   = []jaegerv1.Strategy{jaegerv1.StrategyAllInOne, jaegerv1.StrategyProduction, jaegerv1.StrategyStreaming}
 	StorageTypes = []jaegerv1.StorageType{
@@ -111,7 +113,7 @@ func (s Shape) LocalStorage() bool {
 	return s.Backend() == Memory || s.Backend() == Badger
 }
 
-// Runs reports whether the shape has a use for a place.
+// Runs reports whether a Jaeger of this shape uses a place. For example, only the streaming strategy runs an ingester.
 func (s Shape) Runs(place Place) bool {
 	switch place {
 	case InAllInOne:
@@ -158,7 +160,8 @@ func (s Shape) Reads(place Place, family Family) bool {
 	return family == s.Backend() && place != InAgent && (place != InCollector || !streaming)
 }
 
-// home names the first running place that reads a family, or is empty.
+// home returns the path of the first options block in use that reads a family's options. It returns ""
+// if there is none.
 func (s Shape) home(family Family) string {
 	for _, place := range Places {
 		if s.Runs(place) && s.Reads(place, family) {

@@ -26,7 +26,7 @@ type Use struct {
 	Target string `json:"target,omitempty"`
 	// Reason says why the option is ignored or refused, or gives the newer name of a mapped one.
 	Reason string `json:"reason,omitempty"`
-	// Shown is what a refusal may quote: the value, the unknown name, or nil for a credential.
+	// Shown is what a refusal may quote, which is either the value or the unknown name. It is nil for a credential.
 	Shown any `json:"-"`
 }
 
@@ -35,7 +35,7 @@ type Reading struct {
 	Uses []Use
 	// Set holds the mapped options.
 	Set Set
-	// Normalized is the block with values respelled in place, or nil if none was.
+	// Normalized is the block with its values in their stored spellings. It is nil if no value had to be respelled.
 	Normalized []byte
 }
 
@@ -71,7 +71,7 @@ func (s Shape) Read(place Place, raw []byte) Reading {
 		reading.Uses = append(reading.Uses, use)
 	}
 	if r.respelled {
-		reading.Normalized, _ = json.Marshal(tree) // a decoded tree always encodes
+		reading.Normalized, _ = json.Marshal(tree) // A tree that was decoded from JSON always encodes.
 	}
 	return reading
 }
@@ -93,7 +93,7 @@ func (r *reader) judge(leaf Leaf) Use {
 	}
 	name := leaf.Name
 	if name == "jaeger.tags" && r.place == InAgent {
-		name = "agent.tags" // the one older spelling that two options share
+		name = "agent.tags" // This was the older spelling of both agent.tags and collector.tags.
 	}
 	option, known := Lookup(name)
 	switch {
@@ -151,7 +151,7 @@ func (r *reader) accept(option *Option, leaf Leaf) Use {
 		return Use{Fate: Refused, Reason: err.Error()}
 	}
 	if text == "" && !option.Type.emptyCounts {
-		return Use{Fate: Mapped} // templates write an empty value for "not set"
+		return Use{Fate: Mapped} // Templates write an empty value to mean "not set".
 	}
 	value := Value{Option: option, Path: r.path.Child(leaf.Name), Text: text, Sensitive: option.Credential}
 	if fate, reason := option.fateOf(text, r.place); fate != Mapped {

@@ -3,7 +3,7 @@ package options
 // Block is the dotted path of a component in the v2 configuration.
 type Block string
 
-// The blocks. A backend's last step, its type, is left open.
+// These are the blocks that options configure. In a backend's path, TYPE stands for the storage type.
 const (
 	Logs            Block = "service.telemetry.logs"
 	Metrics         Block = "service.telemetry.metrics"
@@ -29,16 +29,17 @@ const (
 	MetricsBackend  Block = "extensions.jaeger_storage.metric_backends.metrics.prometheus"
 )
 
-// copied is an option whose value goes to its keys as it is.
+// copied returns the row of an option whose value goes to its keys unchanged.
 func copied(name string, access Access, kind *Type, keys ...string) *Option {
 	return &Option{Name: name, Access: access, Type: kind, Fate: Mapped, Keys: keys}
 }
 
-// derived is an option that the configuration builder reads by name.
+// derived returns the row of an option that internal/jaeger/config reads by name and converts.
 func derived(name string, access Access, kind *Type, keys ...string) *Option {
 	return &Option{Name: name, Access: access, Type: kind, Fate: Mapped, Keys: keys, Derived: true}
 }
 
+// credential returns the row of a copied option whose value must stay out of ConfigMaps and messages.
 func credential(name, key string) *Option {
 	return &Option{Name: name, Access: Free, Type: text, Fate: Mapped, Keys: []string{key}, Credential: true}
 }
@@ -51,6 +52,7 @@ func refused(reason string, names ...string) []*Option {
 	return withFate(Refused, reason, names)
 }
 
+// refusedUnless returns the row of an option that is refused, unless it has the one value that Jaeger v2 behaves like.
 func refusedUnless(name, harmless, reason string) *Option {
 	return &Option{Name: name, Type: text, Fate: Refused, Note: reason, Harmless: harmless}
 }
@@ -63,6 +65,7 @@ func withFate(fate Fate, reason string, names []string) []*Option {
 	return options
 }
 
+// was records the option's older spellings.
 func (o *Option) was(older ...string) *Option {
 	o.Older = older
 	return o
@@ -73,6 +76,7 @@ func (o *Option) noting(note string) *Option {
 	return o
 }
 
+// newer flags options that Jaeger 1.65 does not have.
 func newer(options ...*Option) []*Option {
 	for _, option := range options {
 		option.Newer = true
@@ -84,7 +88,7 @@ func rows(options ...*Option) []*Option {
 	return options
 }
 
-// section completes rows whose names are relative to prefix.
+// section gives each row its family and its block, and puts prefix in front of its name and its older spellings.
 func section(family Family, prefix string, block Block, groups ...[]*Option) []*Option {
 	var all []*Option
 	for _, group := range groups {

@@ -19,7 +19,7 @@ type Value struct {
 	Text string
 	// Typed is a string, bool, int64, float64, time.Duration, []string, map[string]string or Address.
 	Typed any
-	// Sensitive marks a credential, and anything that was read from a Secret.
+	// Sensitive is true for a credential, and for anything that was read from a Secret.
 	Sensitive bool
 }
 
@@ -124,7 +124,8 @@ func (s Set) Inherit(name, from string) {
 	}
 }
 
-// Assume makes an absent option refer to its variable.
+// Assume sets an absent option to a reference to its own variable, such as $(ES_PASSWORD). It is for a Secret that
+// could not be read, which probably has that key.
 func (s Set) Assume(name string) {
 	if option := mustLookup(name); !s.Has(name) {
 		s[name] = Value{Option: option, Text: "$(" + option.Variable() + ")"}

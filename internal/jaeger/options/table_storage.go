@@ -100,7 +100,7 @@ func elasticsearchIndices() []*Option {
 		copied("create-index-templates", Free, boolean, "create_mappings").noting("always off in query pods and with use-ilm"),
 		copied("num-shards", Free, positive, each("shards")...),
 		copied("num-replicas", Free, count, each("replicas")...),
-		// The spelling is Jaeger's own.
+		// Jaeger itself misspells "priority" in these flags.
 		copied("prioirity-span-template", Free, count, "indices.spans.priority"),
 		copied("prioirity-service-template", Free, count, "indices.services.priority"),
 		copied("prioirity-dependencies-template", Free, count, "indices.dependencies.priority"),

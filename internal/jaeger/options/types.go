@@ -20,14 +20,16 @@ type Type struct {
 	Name string
 	// Parse returns the spelling to store and the typed value.
 	Parse func(text string) (stored string, value any, err error)
-	// Textual types are strings in the v2 configuration too.
+	// Textual is true if the value is also a string in the v2 configuration.
 	Textual bool
 
-	// repeats marks the one type that takes a YAML list. Its items are parsed joined by newlines.
+	// repeats is true if the option takes a YAML list. Parse then gets the items joined by newlines.
 	repeats bool
-	// literal types shape Services and Ingresses, so they cannot wait for a variable.
+	// literal is true if the value cannot refer to a variable, because Usher needs it to render Services
+	// and Ingresses.
 	literal bool
-	// indivisible types can be one variable, but cannot be pieced together from variables and text.
+	// indivisible is true if the value may be one whole variable, but cannot be pieced together from
+	// variables and text.
 	indivisible bool
 	// emptyCounts makes the empty string a value, and not the absence of one.
 	emptyCounts bool
@@ -106,7 +108,8 @@ func integer(least int64) *Type {
 	return kind
 }
 
-// between also reads 1e+06 and 3.0, which is how some templating tools write whole numbers.
+// between returns the type of the whole numbers from least to most. It also reads 1e+06 and 3.0, which is how some
+// templating tools write whole numbers.
 func between(least, most int64) *Type {
 	name := fmt.Sprintf("a whole number from %d to %d", least, most)
 	return &Type{Name: name, indivisible: true, Parse: func(text string) (string, any, error) {
@@ -187,7 +190,7 @@ func parseHeaders(text string) (string, any, error) {
 }
 
 func parseTLSVersion(text string) (string, any, error) {
-	if text == "1" { // an unquoted 1.0
+	if text == "1" { // YAML turns an unquoted 1.0 into 1.
 		return text, "1.0", nil
 	}
 	return word("1.0", "1.1", "1.2", "1.3").Parse(text)
