@@ -24,8 +24,10 @@ func TestTheOptionReferenceIsCurrent(t *testing.T) {
 	var page strings.Builder
 	page.WriteString(generatedNote + `# Jaeger options
 
-Every flag of Jaeger v1, and what Usher does with it. [Jaeger](jaeger.md#options) says where options stand and how they are written.
-A mapped option shows its key in the v2 configuration; TYPE is the storage type. An ignored one gets a warning.
+This page lists every flag of Jaeger v1, and says what Usher does with it. [Jaeger](jaeger.md#options) says where and how to write options.
+
+An option that Usher converts is shown with its key in the v2 configuration, where TYPE stands for the storage type.
+An ignored option gets a warning, and a refused one makes the resource invalid.
 `)
 	var families []options.Family
 	for _, option := range options.All() {
@@ -47,7 +49,7 @@ A mapped option shows its key in the v2 configuration; TYPE is the storage type.
 func optionRow(option *options.Option) string {
 	name := "`" + option.Name + "`"
 	if len(option.Older) > 0 {
-		name += " (once `" + strings.Join(option.Older, "`, `") + "`)"
+		name += " (formerly `" + strings.Join(option.Older, "`, `") + "`)"
 	}
 	switch {
 	case option.Harmless != "":
@@ -77,7 +79,7 @@ func TestTheFieldReferenceIsCurrent(t *testing.T) {
 
 	var page strings.Builder
 	page.WriteString(generatedNote + "# Jaeger fields\n\nThe same text is in `kubectl explain jaeger.spec`. [Jaeger](jaeger.md) shows the fields in use.\n")
-	page.WriteString("\n## Pod settings\n\nThese stand in `spec`, and in each block below that says so.\n")
+	page.WriteString("\n## Pod settings\n\nThese fields can be set at the top of `spec`, and in each block below that says so.\n")
 	writeFields(&page, root.Properties["spec"], podSettings())
 	writeBlock(&page, "spec", root.Properties["spec"])
 	writeBlock(&page, "status", root.Properties["status"])
@@ -107,7 +109,7 @@ func writeBlock(page *strings.Builder, path string, block apiextensionsv1.JSONSc
 	}
 	fmt.Fprintf(page, "\n## %s\n", path)
 	if hasPodSettings {
-		page.WriteString("\nAlso takes the [pod settings](#pod-settings).\n")
+		page.WriteString("\nThis block also takes the [pod settings](#pod-settings).\n")
 	}
 	writeFields(page, block, names)
 	for _, name := range names {

@@ -79,7 +79,7 @@ type AddonSpec struct {
 	// +optional
 	Substitute *bool `json:"substitute,omitempty"`
 
-	// Patches change the manifests, in order. One that matches no object is an error.
+	// Patches change the manifests, in order. A patch that matches no object is an error.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=128
@@ -131,7 +131,7 @@ type AddonSpec struct {
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
-	// Interval is the time between drift checks, such as 90s, 5m or 1d. The default is 5m and the least is 1s.
+	// Interval is the time between drift checks, such as 90s, 5m or 1d. The default is 5m, and the minimum is 1s.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	Interval string `json:"interval,omitempty"`
@@ -147,8 +147,8 @@ type VariableValue string
 // +kubebuilder:validation:MaxLength=63
 type LabelValue string
 
-// DeletionPolicy says what becomes of an Addon's objects when it is deleted.
-// It is no schema enum, so that admission can correct its case.
+// DeletionPolicy says what becomes of an Addon's objects when it is deleted. The schema does not list the values, so
+// that admission can correct their case.
 //
 // +kubebuilder:validation:MaxLength=32
 type DeletionPolicy string
@@ -187,8 +187,8 @@ type AddonStatus struct {
 	// +kubebuilder:validation:MaxLength=128
 	AppliedVersion string `json:"appliedVersion,omitempty"`
 
-	// ConfigMap records the source ConfigMap that was last read. One of the same name
-	// with other content is refused until the spec gives its sha256.
+	// ConfigMap records the source ConfigMap that was last read. If a ConfigMap of the same name has other content,
+	// Usher refuses it until the spec gives its sha256.
 	// +optional
 	ConfigMap *ConfigMapSource `json:"configMap,omitempty"`
 }

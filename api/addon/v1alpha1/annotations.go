@@ -1,6 +1,6 @@
 package v1alpha1
 
-// Annotations that an object in an Addon's manifests may carry.
+// An object in an Addon's manifests may carry these annotations.
 const (
 	// CreateOnceAnnotation set to "true" creates the object if it is absent and never updates it.
 	CreateOnceAnnotation = "skip-creation-if-exist"

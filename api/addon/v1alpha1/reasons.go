@@ -1,6 +1,7 @@
 package v1alpha1
 
-// Condition reasons of an Addon, beside the common ones. With any of them, nothing is applied or pruned.
+// An Addon may give these reasons in its conditions, beside the common ones. While it gives one of them,
+// nothing is applied or pruned.
 const (
 	// ReasonDependencyNotReady means that an Addon of spec.dependsOn is absent or not Ready.
 	ReasonDependencyNotReady = "DependencyNotReady"

@@ -23,7 +23,8 @@ type ConfigMapSource struct {
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
 
-	// SHA256 pins the content. With one file for each key, it is what `LC_ALL=C sha256sum * | sha256sum` prints.
+	// SHA256 pins the content. To compute it, write each key to a file of that name and run `LC_ALL=C
+	// sha256sum * | sha256sum`.
 	// +optional
 	// +kubebuilder:validation:MaxLength=80
 	SHA256 string `json:"sha256,omitempty"`

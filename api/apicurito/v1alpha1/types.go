@@ -87,7 +87,7 @@ type ApicuritoSpec struct {
 // ExposeType is a way to publish the UI and the generator.
 type ExposeType string
 
-// The ways to publish.
+// These are the values of spec.expose.type.
 const (
 	// ExposeAuto chooses by the other fields of Expose and by the platform.
 	ExposeAuto      ExposeType = "auto"
@@ -99,14 +99,14 @@ const (
 
 // Expose says how browsers reach the UI and the generator.
 type Expose struct {
-	// Type is auto, route, ingress, httpRoute or none. The default, auto, takes the first that fits:
-	// httpRoute with parentRefs; ingress with ingressClassName or tlsSecretName;
-	// route on OpenShift; ingress with a host; none.
+	// Type is auto, route, ingress, httpRoute or none. The default, auto, means httpRoute if parentRefs is set, and
+	// else ingress if ingressClassName or tlsSecretName is set. Failing both, it means route on OpenShift, ingress if
+	// host is set, and otherwise none.
 	// +optional
 	Type ExposeType `json:"type,omitempty"`
 
-	// Host serves the UI at / and the generator at /api/v1. An Ingress and an HTTPRoute
-	// need one. Routes without one are each assigned a host by OpenShift.
+	// Host is the DNS name that serves the UI at / and the generator at /api/v1. An Ingress and an HTTPRoute need a
+	// host. Without one, OpenShift assigns a host to each Route.
 	// +optional
 	Host string `json:"host,omitempty"`
 
@@ -162,7 +162,7 @@ type ParentRef struct {
 // Phase sums up the conditions in one word.
 type Phase string
 
-// The phases, in the order in which an installation goes through them.
+// These are the phases, in the order in which an installation goes through them.
 const (
 	// PhaseStarting means that not every object has been written yet, as while a Route has no host.
 	PhaseStarting Phase = "Starting"

@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Condition types, with the meanings that kstatus gives them.
+// These are the condition types. They have the meanings that the kstatus library gives them.
 const (
-	// ConditionReady is true when every child is applied and ready.
+	// ConditionReady is true when every object that Usher makes for the resource is applied and ready.
 	ConditionReady = "Ready"
 	// ConditionReconciling is present while Usher works or waits.
 	ConditionReconciling = "Reconciling"
@@ -18,7 +18,7 @@ const (
 	ConditionStalled = "Stalled"
 )
 
-// Condition reasons that any kind may report.
+// Any kind may give these reasons in its conditions.
 const (
 	ReasonReady                  = "Ready"
 	ReasonProgressing            = "Progressing"
@@ -35,16 +35,16 @@ const (
 	ReasonChildFailed            = "ChildFailed"
 )
 
-// Annotations that users may set.
+// Users may set these annotations.
 const (
-	// NormalizeAnnotation set to "false" on a resource makes admission warn about
-	// a value that it would otherwise rewrite.
+	// NormalizeAnnotation is set to "false" on a resource to make admission warn about a value that it
+	// would otherwise rewrite.
 	NormalizeAnnotation = "usher.dev/normalize"
-	// ReconcileAnnotation on a resource applies every child again whenever its value changes.
+	// ReconcileAnnotation is set on a resource. Whenever its value changes, Usher applies every child again.
 	ReconcileAnnotation = "usher.dev/reconcile"
-	// PruneAnnotation set to "false" on a child keeps it when it is no longer rendered.
+	// PruneAnnotation is set to "false" on a child to keep it after it is no longer rendered.
 	PruneAnnotation = "usher.dev/prune"
-	// IgnoreAnnotation, with any value, on a child stops Usher from updating or pruning it.
+	// IgnoreAnnotation is set on a child, with any value, to stop Usher from updating or pruning it.
 	IgnoreAnnotation = "addons.k8s.io/ignore"
 )
 
@@ -71,7 +71,7 @@ type Status struct {
 	LastHandledReconcile string `json:"lastHandledReconcile,omitempty"`
 }
 
-// InventoryEntry records one child.
+// InventoryEntry records one child, which is an object that Usher manages for the resource.
 type InventoryEntry struct {
 	// ID is the child's apiVersion, kind, namespace and name, joined by spaces.
 	ID string `json:"id"`
@@ -84,7 +84,7 @@ type InventoryEntry struct {
 	// +optional
 	Fields string `json:"fields,omitempty"`
 
-	// Done marks a one-off Job that has finished, so that it never runs again.
+	// Done is true for a one-off Job that has finished, so that Usher never runs it again.
 	// +optional
 	Done bool `json:"done,omitempty"`
 }

@@ -61,7 +61,8 @@ type AllInOneSpec struct {
 	Component `json:",inline"`
 	Querying  `json:",inline"`
 
-	// Strategy is the Deployment's. The default is Recreate for memory and Badger, and otherwise RollingUpdate.
+	// Strategy is the Deployment's update strategy. The default is Recreate for memory and Badger, and
+	// otherwise RollingUpdate.
 	// +optional
 	Strategy *appsv1.DeploymentStrategy `json:"strategy,omitempty"`
 }
@@ -74,7 +75,7 @@ type QuerySpec struct {
 	// Replicas is the number of pods. Without it, Usher leaves the number alone.
 	// +optional
 	Replicas *int32 `json:"replicas,omitempty" validate:"omitnil,min=0"`
-	// Strategy is the Deployment's. The default is RollingUpdate.
+	// Strategy is the Deployment's update strategy. The default is RollingUpdate.
 	// +optional
 	Strategy *appsv1.DeploymentStrategy `json:"strategy,omitempty"`
 	// ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
@@ -93,7 +94,7 @@ type CollectorSpec struct {
 	Component `json:",inline"`
 	Scaling   `json:",inline"`
 
-	// Strategy is the Deployment's. The default is RollingUpdate.
+	// Strategy is the Deployment's update strategy. The default is RollingUpdate.
 	// +optional
 	Strategy *appsv1.DeploymentStrategy `json:"strategy,omitempty"`
 	// ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
@@ -115,7 +116,7 @@ type IngesterSpec struct {
 	Component `json:",inline"`
 	Scaling   `json:",inline"`
 
-	// Strategy is the Deployment's. The default is RollingUpdate.
+	// Strategy is the Deployment's update strategy. The default is RollingUpdate.
 	// +optional
 	Strategy *appsv1.DeploymentStrategy `json:"strategy,omitempty"`
 	// KafkaSecretName names a Secret with keys such as KAFKA_CONSUMER_PLAINTEXT_PASSWORD.
@@ -126,7 +127,7 @@ type IngesterSpec struct {
 // AgentStrategy says where agents run.
 type AgentStrategy string
 
-// The agent strategies.
+// These are the values of spec.agent.strategy.
 const (
 	AgentSidecar   AgentStrategy = "Sidecar"
 	AgentDaemonSet AgentStrategy = "DaemonSet"
@@ -136,13 +137,14 @@ const (
 type AgentSpec struct {
 	Component `json:",inline"`
 
-	// Strategy set to DaemonSet runs an agent on every node. With Sidecar, the default, none runs: Usher injects no sidecars.
+	// Strategy is Sidecar (the default) or DaemonSet. DaemonSet runs an agent on every node. Sidecar runs no agent,
+	// because Usher injects no sidecars.
 	// +optional
 	Strategy AgentStrategy `json:"strategy,omitempty"`
 	// HostNetwork runs the agent in the node's network.
 	// +optional
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
-	// DNSPolicy of the pod. The default with hostNetwork is ClusterFirstWithHostNet.
+	// DNSPolicy is the pod's DNS policy. With hostNetwork, the default is ClusterFirstWithHostNet.
 	// +optional
 	DNSPolicy corev1.DNSPolicy `json:"dnsPolicy,omitempty"`
 	// SidecarSecurityContext has no effect, because Usher injects no sidecars.

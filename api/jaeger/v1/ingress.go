@@ -7,7 +7,7 @@ import (
 // IngressSecurity is the login in front of the UI.
 type IngressSecurity string
 
-// The kinds of login.
+// These are the values of spec.ingress.security.
 const (
 	IngressSecurityNone       IngressSecurity = "none"
 	IngressSecurityOAuthProxy IngressSecurity = "oauth-proxy"
@@ -57,7 +57,7 @@ type IngressTLS struct {
 	// +optional
 	// +listType=atomic
 	Hosts []string `json:"hosts,omitempty"`
-	// SecretName names the Secret that holds it.
+	// SecretName names the Secret that holds the certificate.
 	// +optional
 	SecretName string `json:"secretName,omitempty"`
 }
@@ -72,9 +72,9 @@ type HTTPRouteSpec struct {
 
 // ParentReference names a Gateway, or one of its listeners.
 type ParentReference struct {
-	// Name of the Gateway.
+	// Name is the Gateway's name.
 	Name string `json:"name"`
-	// Namespace of the Gateway. The default is the Jaeger's.
+	// Namespace is the Gateway's namespace. The default is the Jaeger's own.
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
 	// SectionName picks a listener by name.
@@ -87,8 +87,8 @@ type ParentReference struct {
 
 // OpenShiftSpec configures the OAuth proxy.
 type OpenShiftSpec struct {
-	// SAR is the access review, as JSON, that a user must pass. The default is get pods in
-	// the Jaeger's namespace; an empty string lets in every user who can log in.
+	// SAR is the access review, as JSON, that a user must pass to log in. By default, the user must be allowed to get
+	// pods in the Jaeger's namespace. An empty string lets in every user of the cluster.
 	// +optional
 	SAR *string `json:"sar,omitempty"`
 	// DelegateURLs maps paths to access reviews, as JSON, for clients with a bearer token.

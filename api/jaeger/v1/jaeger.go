@@ -55,7 +55,7 @@ type JaegerList struct {
 // Strategy is the way in which Jaeger's roles are spread over pods.
 type Strategy string
 
-// The strategies.
+// These are the values of spec.strategy.
 const (
 	StrategyAllInOne   Strategy = "allInOne"
 	StrategyProduction Strategy = "production"
@@ -75,10 +75,12 @@ type JaegerSpec struct {
 	// AllInOne configures the single pod of the allInOne strategy.
 	// +optional
 	AllInOne AllInOneSpec `json:"allInOne,omitzero"`
-	// Query configures the UI and the query API. With allInOne, only its Service settings count.
+	// Query configures the UI and the query API. With the allInOne strategy, only the settings of its
+	// Service are used.
 	// +optional
 	Query QuerySpec `json:"query,omitzero"`
-	// Collector configures the pods that receive spans. With allInOne, only its Service settings count.
+	// Collector configures the pods that receive spans. With the allInOne strategy, only the settings of
+	// its Service are used.
 	// +optional
 	Collector CollectorSpec `json:"collector,omitzero"`
 	// Ingester configures the pods that move spans from Kafka to storage in the streaming strategy.
@@ -139,7 +141,7 @@ type ServiceMonitorSpec struct {
 // Phase sums up a Jaeger's conditions in one word.
 type Phase string
 
-// The phases.
+// These are the values of status.phase.
 const (
 	PhasePending Phase = "Pending"
 	PhaseRunning Phase = "Running"
@@ -172,7 +174,7 @@ type Retention struct {
 	// EnforcedBy names what removes old traces.
 	// +optional
 	EnforcedBy string `json:"enforcedBy,omitempty"`
-	// Searchable is how far back the read alias reaches, when rollover is on.
+	// Searchable is how far back a search reaches while index rollover is on.
 	// +optional
 	Searchable string `json:"searchable,omitempty"`
 }

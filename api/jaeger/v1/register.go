@@ -1,4 +1,4 @@
-// Package v1 is the jaegertracing.io/v1 API: every field of jaeger-operator 1.65, and a few more.
+// Package v1 is the jaegertracing.io/v1 API. It has every field of jaeger-operator 1.65, and a few more.
 //
 // The schema has no enums and no defaults, because admission reads several spellings
 // of a word and because jaeger-operator may still write objects of this kind.

@@ -8,7 +8,7 @@ import (
 // StorageType is a trace backend.
 type StorageType string
 
-// The backends.
+// These are the values of spec.storage.type.
 const (
 	StorageMemory        StorageType = "memory"
 	StorageBadger        StorageType = "badger"
@@ -52,10 +52,10 @@ type StorageSpec struct {
 
 // CronJob holds what every scheduled job has.
 type CronJob struct {
-	// Schedule in cron syntax.
+	// Schedule says when the job runs, in cron syntax.
 	// +optional
 	Schedule string `json:"schedule,omitempty"`
-	// Image replaces the default one.
+	// Image replaces the job's default image.
 	// +optional
 	Image string `json:"image,omitempty"`
 	// SuccessfulJobsHistoryLimit is the number of finished Jobs to keep.
@@ -85,7 +85,7 @@ type EsIndexCleanerSpec struct {
 
 // EsRolloverSpec configures the rollover and lookback jobs.
 type EsRolloverSpec struct {
-	// Conditions for starting a new index, as JSON. The default is {"max_age": "2d"}.
+	// Conditions say when to start a new index, as JSON. The default is {"max_age": "2d"}.
 	// +optional
 	Conditions string `json:"conditions,omitempty"`
 	// ReadTTL is how long an index stays searchable after its creation, such as 168h or 7d.
@@ -100,7 +100,7 @@ type DependenciesSpec struct {
 	// Enabled is true by default for Cassandra, and for Elasticsearch without a private CA.
 	// +optional
 	Enabled *bool `json:"enabled,omitempty"`
-	// SparkMaster is the Spark cluster to use. The default runs in the pod.
+	// SparkMaster is the address of the Spark cluster to use. By default, Spark runs inside the job's pod.
 	// +optional
 	SparkMaster string `json:"sparkMaster,omitempty"`
 	// JavaOpts are passed to the JVM.
@@ -156,7 +156,7 @@ type CassandraCreateSchemaSpec struct {
 // RedundancyPolicy is the number of copies that a provisioned cluster keeps.
 type RedundancyPolicy string
 
-// The redundancy policies.
+// These are the values of spec.storage.elasticsearch.redundancyPolicy.
 const (
 	ZeroRedundancy     RedundancyPolicy = "ZeroRedundancy"
 	SingleRedundancy   RedundancyPolicy = "SingleRedundancy"
@@ -166,7 +166,7 @@ const (
 
 // ElasticsearchSpec describes a cluster of OpenShift's Elasticsearch operator.
 type ElasticsearchSpec struct {
-	// Name of the Elasticsearch resource. The default is elasticsearch.
+	// Name is the name of the Elasticsearch resource. The default is elasticsearch.
 	// +optional
 	Name string `json:"name,omitempty"`
 	// DoNotProvision uses a cluster of that name that already exists.
@@ -175,23 +175,23 @@ type ElasticsearchSpec struct {
 	// UseCertManagement lets the Elasticsearch operator issue the certificates.
 	// +optional
 	UseCertManagement *bool `json:"useCertManagement,omitempty"`
-	// Image of the nodes.
+	// Image is the image of the Elasticsearch nodes.
 	// +optional
 	Image string `json:"image,omitempty"`
 	// NodeCount is the number of nodes. The default is 3.
 	// +optional
 	NodeCount int32 `json:"nodeCount,omitempty" validate:"min=0,max=32767"`
-	// Resources of each node. The default is 16Gi of memory and one CPU.
+	// Resources are the requests and limits of each node. The default is 16Gi of memory and one CPU.
 	// +optional
 	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
 	// ProxyResources are the resources of each node's proxy.
 	// +optional
 	ProxyResources *corev1.ResourceRequirements `json:"proxyResources,omitempty"`
-	// NodeSelector of the nodes.
+	// NodeSelector limits the Elasticsearch pods to Kubernetes nodes with these labels.
 	// +optional
 	// +nullable
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
-	// Tolerations of the nodes.
+	// Tolerations go on the Elasticsearch pods.
 	// +optional
 	// +listType=atomic
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
@@ -206,17 +206,18 @@ type ElasticsearchSpec struct {
 
 // ElasticsearchStorageSpec is the volume of a provisioned node.
 type ElasticsearchStorageSpec struct {
-	// StorageClassName of the volume.
+	// StorageClassName names the volume's StorageClass.
 	// +optional
 	StorageClassName *string `json:"storageClassName,omitempty"`
-	// Size of the volume.
+	// Size is the size of the volume.
 	// +optional
 	Size *resource.Quantity `json:"size,omitempty"`
 }
 
 // GRPCPluginSpec is kept so that stored objects stay readable.
 type GRPCPluginSpec struct {
-	// Image held a plugin binary. Run the backend as a server and use storage type grpc.
+	// Image named the image of a plugin binary, and is now refused. Run the backend as a server, and use
+	// the storage type grpc.
 	// +optional
 	Image string `json:"image,omitempty"`
 }

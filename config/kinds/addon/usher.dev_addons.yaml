@@ -113,7 +113,7 @@ spec:
                 type: string
               interval:
                 description: Interval is the time between drift checks, such as 90s,
-                  5m or 1d. The default is 5m and the least is 1s.
+                  5m or 1d. The default is 5m, and the minimum is 1s.
                 maxLength: 64
                 type: string
               minOperatorVersion:
@@ -122,8 +122,8 @@ spec:
                 maxLength: 64
                 type: string
               patches:
-                description: Patches change the manifests, in order. One that matches
-                  no object is an error.
+                description: Patches change the manifests, in order. A patch that
+                  matches no object is an error.
                 items:
                   description: Patch changes some of an Addon's manifests before they
                     are applied.
@@ -207,8 +207,9 @@ spec:
                         maxLength: 253
                         type: string
                       sha256:
-                        description: SHA256 pins the content. With one file for each
-                          key, it is what `LC_ALL=C sha256sum * | sha256sum` prints.
+                        description: |-
+                          SHA256 pins the content. To compute it, write each key to a file of that name and run `LC_ALL=C
+                          sha256sum * | sha256sum`.
                         maxLength: 80
                         type: string
                     required:
@@ -333,16 +334,17 @@ spec:
                 x-kubernetes-list-type: map
               configMap:
                 description: |-
-                  ConfigMap records the source ConfigMap that was last read. One of the same name
-                  with other content is refused until the spec gives its sha256.
+                  ConfigMap records the source ConfigMap that was last read. If a ConfigMap of the same name has other content,
+                  Usher refuses it until the spec gives its sha256.
                 properties:
                   name:
                     description: Name is the ConfigMap's name.
                     maxLength: 253
                     type: string
                   sha256:
-                    description: SHA256 pins the content. With one file for each key,
-                      it is what `LC_ALL=C sha256sum * | sha256sum` prints.
+                    description: |-
+                      SHA256 pins the content. To compute it, write each key to a file of that name and run `LC_ALL=C
+                      sha256sum * | sha256sum`.
                     maxLength: 80
                     type: string
                 required:
@@ -352,11 +354,12 @@ spec:
                 description: Inventory lists the objects that Usher manages for this
                   resource.
                 items:
-                  description: InventoryEntry records one child.
+                  description: InventoryEntry records one child, which is an object
+                    that Usher manages for the resource.
                   properties:
                     done:
-                      description: Done marks a one-off Job that has finished, so
-                        that it never runs again.
+                      description: Done is true for a one-off Job that has finished,
+                        so that Usher never runs it again.
                       type: boolean
                     fields:
                       description: Fields is a hash of the names of the fields that

@@ -66,8 +66,8 @@ spec:
                     type: string
                   logPath:
                     description: |-
-                      LogPath is the journal's folder under systemd, by default wherever journalctl looks.
-                      Under openrc it is the log file, by default /var/log/k3s.log.
+                      LogPath says where k3s logs. Under systemd it is the journal's folder, and the default is wherever journalctl
+                      looks. Under openrc it is the log file, and the default is /var/log/k3s.log.
                     type: string
                 type: object
               kubeAuditLogs:
@@ -102,7 +102,7 @@ spec:
                 description: RKE2Spec locates the log of RKE2 itself.
                 properties:
                   logPath:
-                    description: LogPath is the journal's folder, by default wherever
+                    description: LogPath is the journal's folder. The default is wherever
                       journalctl looks.
                     type: string
                 type: object
@@ -156,8 +156,9 @@ spec:
                 type: object
             type: object
           status:
-            description: 'CollectorConfigStatus is accepted from exported manifests
-              but never written: see the Collector''s status.'
+            description: |-
+              CollectorConfigStatus exists so that exported manifests still apply. Usher never writes it, and reports in the
+              Collector's status instead.
             properties:
               conditions:
                 items:

@@ -61,8 +61,8 @@ spec:
               pod that keeps traces in memory.
             properties:
               affinity:
-                description: Affinity is as in a Pod. A component's value replaces
-                  the top-level one.
+                description: Affinity is written as in a Pod. A component's value
+                  replaces the top-level one.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               agent:
@@ -71,15 +71,15 @@ spec:
                 nullable: true
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   config:
@@ -88,8 +88,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -162,16 +163,16 @@ spec:
                         type: object
                     type: object
                   dnsPolicy:
-                    description: DNSPolicy of the pod. The default with hostNetwork
-                      is ClusterFirstWithHostNet.
+                    description: DNSPolicy is the pod's DNS policy. With hostNetwork,
+                      the default is ClusterFirstWithHostNet.
                     type: string
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -208,7 +209,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -221,19 +223,21 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -242,11 +246,12 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -281,8 +286,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -362,8 +368,8 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   sidecarSecurityContext:
                     description: SidecarSecurityContext has no effect, because Usher
@@ -440,12 +446,13 @@ spec:
                         type: object
                     type: object
                   strategy:
-                    description: 'Strategy set to DaemonSet runs an agent on every
-                      node. With Sidecar, the default, none runs: Usher injects no
-                      sidecars.'
+                    description: |-
+                      Strategy is Sidecar (the default) or DaemonSet. DaemonSet runs an agent on every node. Sidecar runs no agent,
+                      because Usher injects no sidecars.
                     type: string
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -463,8 +470,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -493,23 +500,23 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               allInOne:
                 description: AllInOne configures the single pod of the allInOne strategy.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   config:
@@ -518,8 +525,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -592,12 +600,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -631,7 +639,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -644,12 +653,13 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   metricsStorage:
@@ -666,8 +676,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -676,11 +687,12 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -715,8 +727,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -796,12 +809,13 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is Recreate
-                      for memory and Badger, and otherwise RollingUpdate.
+                    description: |-
+                      Strategy is the Deployment's update strategy. The default is Recreate for memory and Badger, and
+                      otherwise RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -820,7 +834,8 @@ spec:
                         type: string
                     type: object
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -842,8 +857,8 @@ spec:
                       own queries.
                     type: boolean
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -872,31 +887,32 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               annotations:
                 additionalProperties:
                   type: string
-                description: Annotations go on pods. A component's value wins for
-                  each key.
+                description: Annotations go on pods. For each key, a component's value
+                  wins over the top-level one.
                 nullable: true
                 type: object
               collector:
-                description: Collector configures the pods that receive spans. With
-                  allInOne, only its Service settings count.
+                description: |-
+                  Collector configures the pods that receive spans. With the allInOne strategy, only the settings of
+                  its Service are used.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   autoscale:
@@ -908,8 +924,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -982,12 +999,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -1021,7 +1038,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -1038,8 +1056,8 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   lifecycle:
                     description: Lifecycle holds the container's hooks.
@@ -1172,8 +1190,9 @@ spec:
                         type: string
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   maxReplicas:
@@ -1189,8 +1208,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -1199,7 +1219,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   replicas:
                     description: Replicas is a fixed number of pods. Setting it turns
@@ -1207,8 +1227,9 @@ spec:
                     format: int32
                     type: integer
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -1243,8 +1264,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -1324,15 +1346,16 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   serviceType:
                     description: ServiceType is ClusterIP (the default), NodePort
                       or LoadBalancer.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is RollingUpdate.
+                    description: Strategy is the Deployment's update strategy. The
+                      default is RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -1356,7 +1379,8 @@ spec:
                     format: int64
                     type: integer
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -1374,8 +1398,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -1404,13 +1428,14 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               containerSecurityContext:
-                description: ContainerSecurityContext of the container. Fields left
-                  out default to the restricted Pod Security level.
+                description: |-
+                  ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                  restricted Pod Security level.
                 properties:
                   allowPrivilegeEscalation:
                     type: boolean
@@ -1483,12 +1508,12 @@ spec:
                     type: object
                 type: object
               env:
-                description: Env is a list of variables as in a container. A component's
-                  value wins for each name.
+                description: Env lists variables as in a container. A component's
+                  variable replaces a top-level one of the same name.
                 x-kubernetes-preserve-unknown-fields: true
               envFrom:
-                description: EnvFrom adds variables from Secrets and ConfigMaps, the
-                  component's last.
+                description: EnvFrom adds variables from Secrets and ConfigMaps. A
+                  component's sources come after the top-level ones.
                 items:
                   properties:
                     configMapRef:
@@ -1518,7 +1543,8 @@ spec:
                 description: ImagePullPolicy is Always, IfNotPresent or Never.
                 type: string
               imagePullSecrets:
-                description: ImagePullSecrets of the pod. Both levels apply.
+                description: ImagePullSecrets go on the pod. A component's are added
+                  to the top-level ones.
                 items:
                   properties:
                     name:
@@ -1533,15 +1559,15 @@ spec:
                   to storage in the streaming strategy.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   autoscale:
@@ -1553,8 +1579,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -1627,12 +1654,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -1666,7 +1693,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -1683,12 +1711,13 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   maxReplicas:
@@ -1704,8 +1733,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -1714,7 +1744,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   replicas:
                     description: Replicas is a fixed number of pods. Setting it turns
@@ -1722,8 +1752,9 @@ spec:
                     format: int32
                     type: integer
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -1758,8 +1789,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -1839,11 +1871,12 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is RollingUpdate.
+                    description: Strategy is the Deployment's update strategy. The
+                      default is RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -1862,7 +1895,8 @@ spec:
                         type: string
                     type: object
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -1880,8 +1914,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -1910,8 +1944,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               ingress:
@@ -1919,20 +1953,21 @@ spec:
                   OAuth proxy.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -2009,12 +2044,12 @@ spec:
                       default is true.
                     type: boolean
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -2058,11 +2093,11 @@ spec:
                             its listeners.
                           properties:
                             name:
-                              description: Name of the Gateway.
+                              description: Name is the Gateway's name.
                               type: string
                             namespace:
-                              description: Namespace of the Gateway. The default is
-                                the Jaeger's.
+                              description: Namespace is the Gateway's namespace. The
+                                default is the Jaeger's own.
                               type: string
                             port:
                               description: Port picks listeners by port.
@@ -2081,7 +2116,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -2097,19 +2133,21 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   openshift:
@@ -2125,8 +2163,8 @@ spec:
                         type: string
                       sar:
                         description: |-
-                          SAR is the access review, as JSON, that a user must pass. The default is get pods in
-                          the Jaeger's namespace; an empty string lets in every user who can log in.
+                          SAR is the access review, as JSON, that a user must pass to log in. By default, the user must be allowed to get
+                          pods in the Jaeger's namespace. An empty string lets in every user of the cluster.
                         type: string
                       skipLogout:
                         description: SkipLogout leaves the Log Out entry out of the
@@ -2146,11 +2184,12 @@ spec:
                       Prefix or Exact.
                     type: string
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -2193,8 +2232,9 @@ spec:
                       and refused elsewhere) or none.
                     type: string
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -2274,8 +2314,8 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   tls:
                     description: TLS lists the certificates of the Ingress.
@@ -2289,13 +2329,15 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         secretName:
-                          description: SecretName names the Secret that holds it.
+                          description: SecretName names the Secret that holds the
+                            certificate.
                           type: string
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -2313,8 +2355,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -2343,45 +2385,48 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               labels:
                 additionalProperties:
                   type: string
-                description: Labels go on workloads and pods. A component's value
-                  wins for each key.
+                description: Labels go on workloads and pods. For each key, a component's
+                  value wins over the top-level one.
                 type: object
               livenessProbe:
-                description: LivenessProbe is as in a container, and replaces the
-                  default one. Only a long-running component's own value counts.
+                description: |-
+                  LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                  the top level or on a job.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               nodeSelector:
                 additionalProperties:
                   type: string
-                description: NodeSelector of the pod. A component's value wins for
-                  each key.
+                description: |-
+                  NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                  over the top-level one.
                 nullable: true
                 type: object
               priorityClassName:
-                description: PriorityClassName of the pod.
+                description: PriorityClassName names the pod's PriorityClass.
                 type: string
               query:
-                description: Query configures the UI and the query API. With allInOne,
-                  only its Service settings count.
+                description: |-
+                  Query configures the UI and the query API. With the allInOne strategy, only the settings of its
+                  Service are used.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   config:
@@ -2390,8 +2435,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -2464,12 +2510,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -2507,7 +2553,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -2520,12 +2567,13 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   metricsStorage:
@@ -2546,8 +2594,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -2556,7 +2605,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   replicas:
                     description: Replicas is the number of pods. Without it, Usher
@@ -2564,8 +2613,9 @@ spec:
                     format: int32
                     type: integer
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -2600,8 +2650,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -2681,15 +2732,16 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   serviceType:
                     description: ServiceType is ClusterIP (the default), NodePort
                       or LoadBalancer.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is RollingUpdate.
+                    description: Strategy is the Deployment's update strategy. The
+                      default is RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -2708,7 +2760,8 @@ spec:
                         type: string
                     type: object
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -2730,8 +2783,8 @@ spec:
                       own queries.
                     type: boolean
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -2760,13 +2813,14 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               resources:
-                description: Resources of the container. A component's value wins
-                  for each resource.
+                description: |-
+                  Resources are the container's requests and limits. For each resource, a component's value wins
+                  over the top-level one.
                 nullable: true
                 properties:
                   claims:
@@ -2811,8 +2865,9 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               securityContext:
-                description: SecurityContext of the pod. Fields left out default to
-                  the restricted Pod Security level.
+                description: |-
+                  SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                  Security level.
                 properties:
                   appArmorProfile:
                     properties:
@@ -2892,8 +2947,8 @@ spec:
                     type: object
                 type: object
               serviceAccount:
-                description: ServiceAccount that the pod runs as. The default is the
-                  one made for this Jaeger.
+                description: ServiceAccount names the account that the pod runs as.
+                  The default is the one that Usher makes for this Jaeger.
                 type: string
               serviceMonitor:
                 description: ServiceMonitor lets the Prometheus operator scrape every
@@ -2957,15 +3012,15 @@ spec:
                       the service graph.
                     properties:
                       affinity:
-                        description: Affinity is as in a Pod. A component's value
-                          replaces the top-level one.
+                        description: Affinity is written as in a Pod. A component's
+                          value replaces the top-level one.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
                         additionalProperties:
                           type: string
-                        description: Annotations go on pods. A component's value wins
-                          for each key.
+                        description: Annotations go on pods. For each key, a component's
+                          value wins over the top-level one.
                         nullable: true
                         type: object
                       backoffLimit:
@@ -2978,8 +3033,9 @@ spec:
                           a client certificate.
                         type: boolean
                       containerSecurityContext:
-                        description: ContainerSecurityContext of the container. Fields
-                          left out default to the restricted Pod Security level.
+                        description: |-
+                          ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                          restricted Pod Security level.
                         properties:
                           allowPrivilegeEscalation:
                             type: boolean
@@ -3068,12 +3124,12 @@ spec:
                           for Elasticsearch without a private CA.
                         type: boolean
                       env:
-                        description: Env is a list of variables as in a container.
-                          A component's value wins for each name.
+                        description: Env lists variables as in a container. A component's
+                          variable replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                       envFrom:
-                        description: EnvFrom adds variables from Secrets and ConfigMaps,
-                          the component's last.
+                        description: EnvFrom adds variables from Secrets and ConfigMaps.
+                          A component's sources come after the top-level ones.
                         items:
                           properties:
                             configMapRef:
@@ -3100,13 +3156,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       image:
-                        description: Image replaces the default one.
+                        description: Image replaces the job's default image.
                         type: string
                       imagePullPolicy:
                         description: ImagePullPolicy is Always, IfNotPresent or Never.
                         type: string
                       imagePullSecrets:
-                        description: ImagePullSecrets of the pod. Both levels apply.
+                        description: ImagePullSecrets go on the pod. A component's
+                          are added to the top-level ones.
                         items:
                           properties:
                             name:
@@ -3122,28 +3179,30 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels go on workloads and pods. A component's
-                          value wins for each key.
+                        description: Labels go on workloads and pods. For each key,
+                          a component's value wins over the top-level one.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe is as in a container, and replaces
-                          the default one. Only a long-running component's own value
-                          counts.
+                        description: |-
+                          LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                          the top level or on a job.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the pod. A component's value
-                          wins for each key.
+                        description: |-
+                          NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                          over the top-level one.
                         nullable: true
                         type: object
                       priorityClassName:
-                        description: PriorityClassName of the pod.
+                        description: PriorityClassName names the pod's PriorityClass.
                         type: string
                       resources:
-                        description: Resources of the container. A component's value
-                          wins for each resource.
+                        description: |-
+                          Resources are the container's requests and limits. For each resource, a component's value wins
+                          over the top-level one.
                         nullable: true
                         properties:
                           claims:
@@ -3178,11 +3237,12 @@ spec:
                             type: object
                         type: object
                       schedule:
-                        description: Schedule in cron syntax.
+                        description: Schedule says when the job runs, in cron syntax.
                         type: string
                       securityContext:
-                        description: SecurityContext of the pod. Fields left out default
-                          to the restricted Pod Security level.
+                        description: |-
+                          SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                          Security level.
                         properties:
                           appArmorProfile:
                             properties:
@@ -3262,12 +3322,13 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: ServiceAccount that the pod runs as. The default
-                          is the one made for this Jaeger.
+                        description: ServiceAccount names the account that the pod
+                          runs as. The default is the one that Usher makes for this
+                          Jaeger.
                         type: string
                       sparkMaster:
-                        description: SparkMaster is the Spark cluster to use. The
-                          default runs in the pod.
+                        description: SparkMaster is the address of the Spark cluster
+                          to use. By default, Spark runs inside the job's pod.
                         type: string
                       successfulJobsHistoryLimit:
                         description: SuccessfulJobsHistoryLimit is the number of finished
@@ -3275,7 +3336,8 @@ spec:
                         format: int32
                         type: integer
                       tolerations:
-                        description: Tolerations of the pod. Both levels apply.
+                        description: Tolerations go on the pod. A component's are
+                          added to the top-level ones.
                         items:
                           properties:
                             effect:
@@ -3298,8 +3360,8 @@ spec:
                         format: int32
                         type: integer
                       volumeMounts:
-                        description: VolumeMounts of the container. A component's
-                          mounts of a volume replace the top-level ones.
+                        description: VolumeMounts are the container's mounts. A component's
+                          mounts of a volume replace the top-level mounts of it.
                         items:
                           properties:
                             bindMountOptions:
@@ -3328,8 +3390,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       volumes:
-                        description: Volumes is a list as in a Pod. A component's
-                          volume wins for each name.
+                        description: Volumes are written as in a Pod. A component's
+                          volume replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   elasticsearch:
@@ -3341,11 +3403,11 @@ spec:
                           already exists.
                         type: boolean
                       image:
-                        description: Image of the nodes.
+                        description: Image is the image of the Elasticsearch nodes.
                         type: string
                       name:
-                        description: Name of the Elasticsearch resource. The default
-                          is elasticsearch.
+                        description: Name is the name of the Elasticsearch resource.
+                          The default is elasticsearch.
                         type: string
                       nodeCount:
                         description: NodeCount is the number of nodes. The default
@@ -3355,7 +3417,8 @@ spec:
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the nodes.
+                        description: NodeSelector limits the Elasticsearch pods to
+                          Kubernetes nodes with these labels.
                         nullable: true
                         type: object
                       proxyResources:
@@ -3399,8 +3462,8 @@ spec:
                           (the default for more), MultipleRedundancy or FullRedundancy.
                         type: string
                       resources:
-                        description: Resources of each node. The default is 16Gi of
-                          memory and one CPU.
+                        description: Resources are the requests and limits of each
+                          node. The default is 16Gi of memory and one CPU.
                         properties:
                           claims:
                             items:
@@ -3441,15 +3504,15 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: Size of the volume.
+                            description: Size is the size of the volume.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                           storageClassName:
-                            description: StorageClassName of the volume.
+                            description: StorageClassName names the volume's StorageClass.
                             type: string
                         type: object
                       tolerations:
-                        description: Tolerations of the nodes.
+                        description: Tolerations go on the Elasticsearch pods.
                         items:
                           properties:
                             effect:
@@ -3476,15 +3539,15 @@ spec:
                       indices.
                     properties:
                       affinity:
-                        description: Affinity is as in a Pod. A component's value
-                          replaces the top-level one.
+                        description: Affinity is written as in a Pod. A component's
+                          value replaces the top-level one.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
                         additionalProperties:
                           type: string
-                        description: Annotations go on pods. A component's value wins
-                          for each key.
+                        description: Annotations go on pods. For each key, a component's
+                          value wins over the top-level one.
                         nullable: true
                         type: object
                       backoffLimit:
@@ -3493,8 +3556,9 @@ spec:
                         format: int32
                         type: integer
                       containerSecurityContext:
-                        description: ContainerSecurityContext of the container. Fields
-                          left out default to the restricted Pod Security level.
+                        description: |-
+                          ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                          restricted Pod Security level.
                         properties:
                           allowPrivilegeEscalation:
                             type: boolean
@@ -3571,12 +3635,12 @@ spec:
                           The default is true.
                         type: boolean
                       env:
-                        description: Env is a list of variables as in a container.
-                          A component's value wins for each name.
+                        description: Env lists variables as in a container. A component's
+                          variable replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                       envFrom:
-                        description: EnvFrom adds variables from Secrets and ConfigMaps,
-                          the component's last.
+                        description: EnvFrom adds variables from Secrets and ConfigMaps.
+                          A component's sources come after the top-level ones.
                         items:
                           properties:
                             configMapRef:
@@ -3603,13 +3667,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       image:
-                        description: Image replaces the default one.
+                        description: Image replaces the job's default image.
                         type: string
                       imagePullPolicy:
                         description: ImagePullPolicy is Always, IfNotPresent or Never.
                         type: string
                       imagePullSecrets:
-                        description: ImagePullSecrets of the pod. Both levels apply.
+                        description: ImagePullSecrets go on the pod. A component's
+                          are added to the top-level ones.
                         items:
                           properties:
                             name:
@@ -3622,20 +3687,21 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels go on workloads and pods. A component's
-                          value wins for each key.
+                        description: Labels go on workloads and pods. For each key,
+                          a component's value wins over the top-level one.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe is as in a container, and replaces
-                          the default one. Only a long-running component's own value
-                          counts.
+                        description: |-
+                          LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                          the top level or on a job.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the pod. A component's value
-                          wins for each key.
+                        description: |-
+                          NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                          over the top-level one.
                         nullable: true
                         type: object
                       numberOfDays:
@@ -3643,11 +3709,12 @@ spec:
                           deleted. The default is 7.
                         type: integer
                       priorityClassName:
-                        description: PriorityClassName of the pod.
+                        description: PriorityClassName names the pod's PriorityClass.
                         type: string
                       resources:
-                        description: Resources of the container. A component's value
-                          wins for each resource.
+                        description: |-
+                          Resources are the container's requests and limits. For each resource, a component's value wins
+                          over the top-level one.
                         nullable: true
                         properties:
                           claims:
@@ -3682,11 +3749,12 @@ spec:
                             type: object
                         type: object
                       schedule:
-                        description: Schedule in cron syntax.
+                        description: Schedule says when the job runs, in cron syntax.
                         type: string
                       securityContext:
-                        description: SecurityContext of the pod. Fields left out default
-                          to the restricted Pod Security level.
+                        description: |-
+                          SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                          Security level.
                         properties:
                           appArmorProfile:
                             properties:
@@ -3766,8 +3834,9 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: ServiceAccount that the pod runs as. The default
-                          is the one made for this Jaeger.
+                        description: ServiceAccount names the account that the pod
+                          runs as. The default is the one that Usher makes for this
+                          Jaeger.
                         type: string
                       successfulJobsHistoryLimit:
                         description: SuccessfulJobsHistoryLimit is the number of finished
@@ -3775,7 +3844,8 @@ spec:
                         format: int32
                         type: integer
                       tolerations:
-                        description: Tolerations of the pod. Both levels apply.
+                        description: Tolerations go on the pod. A component's are
+                          added to the top-level ones.
                         items:
                           properties:
                             effect:
@@ -3798,8 +3868,8 @@ spec:
                         format: int32
                         type: integer
                       volumeMounts:
-                        description: VolumeMounts of the container. A component's
-                          mounts of a volume replace the top-level ones.
+                        description: VolumeMounts are the container's mounts. A component's
+                          mounts of a volume replace the top-level mounts of it.
                         items:
                           properties:
                             bindMountOptions:
@@ -3828,8 +3898,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       volumes:
-                        description: Volumes is a list as in a Pod. A component's
-                          volume wins for each name.
+                        description: Volumes are written as in a Pod. A component's
+                          volume replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   esRollover:
@@ -3837,15 +3907,15 @@ spec:
                       is in the storage options.
                     properties:
                       affinity:
-                        description: Affinity is as in a Pod. A component's value
-                          replaces the top-level one.
+                        description: Affinity is written as in a Pod. A component's
+                          value replaces the top-level one.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
                         additionalProperties:
                           type: string
-                        description: Annotations go on pods. A component's value wins
-                          for each key.
+                        description: Annotations go on pods. For each key, a component's
+                          value wins over the top-level one.
                         nullable: true
                         type: object
                       backoffLimit:
@@ -3854,12 +3924,13 @@ spec:
                         format: int32
                         type: integer
                       conditions:
-                        description: 'Conditions for starting a new index, as JSON.
-                          The default is {"max_age": "2d"}.'
+                        description: 'Conditions say when to start a new index, as
+                          JSON. The default is {"max_age": "2d"}.'
                         type: string
                       containerSecurityContext:
-                        description: ContainerSecurityContext of the container. Fields
-                          left out default to the restricted Pod Security level.
+                        description: |-
+                          ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                          restricted Pod Security level.
                         properties:
                           allowPrivilegeEscalation:
                             type: boolean
@@ -3932,12 +4003,12 @@ spec:
                             type: object
                         type: object
                       env:
-                        description: Env is a list of variables as in a container.
-                          A component's value wins for each name.
+                        description: Env lists variables as in a container. A component's
+                          variable replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                       envFrom:
-                        description: EnvFrom adds variables from Secrets and ConfigMaps,
-                          the component's last.
+                        description: EnvFrom adds variables from Secrets and ConfigMaps.
+                          A component's sources come after the top-level ones.
                         items:
                           properties:
                             configMapRef:
@@ -3964,13 +4035,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       image:
-                        description: Image replaces the default one.
+                        description: Image replaces the job's default image.
                         type: string
                       imagePullPolicy:
                         description: ImagePullPolicy is Always, IfNotPresent or Never.
                         type: string
                       imagePullSecrets:
-                        description: ImagePullSecrets of the pod. Both levels apply.
+                        description: ImagePullSecrets go on the pod. A component's
+                          are added to the top-level ones.
                         items:
                           properties:
                             name:
@@ -3983,32 +4055,34 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels go on workloads and pods. A component's
-                          value wins for each key.
+                        description: Labels go on workloads and pods. For each key,
+                          a component's value wins over the top-level one.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe is as in a container, and replaces
-                          the default one. Only a long-running component's own value
-                          counts.
+                        description: |-
+                          LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                          the top level or on a job.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the pod. A component's value
-                          wins for each key.
+                        description: |-
+                          NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                          over the top-level one.
                         nullable: true
                         type: object
                       priorityClassName:
-                        description: PriorityClassName of the pod.
+                        description: PriorityClassName names the pod's PriorityClass.
                         type: string
                       readTTL:
                         description: ReadTTL is how long an index stays searchable
                           after its creation, such as 168h or 7d.
                         type: string
                       resources:
-                        description: Resources of the container. A component's value
-                          wins for each resource.
+                        description: |-
+                          Resources are the container's requests and limits. For each resource, a component's value wins
+                          over the top-level one.
                         nullable: true
                         properties:
                           claims:
@@ -4043,11 +4117,12 @@ spec:
                             type: object
                         type: object
                       schedule:
-                        description: Schedule in cron syntax.
+                        description: Schedule says when the job runs, in cron syntax.
                         type: string
                       securityContext:
-                        description: SecurityContext of the pod. Fields left out default
-                          to the restricted Pod Security level.
+                        description: |-
+                          SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                          Security level.
                         properties:
                           appArmorProfile:
                             properties:
@@ -4127,8 +4202,9 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: ServiceAccount that the pod runs as. The default
-                          is the one made for this Jaeger.
+                        description: ServiceAccount names the account that the pod
+                          runs as. The default is the one that Usher makes for this
+                          Jaeger.
                         type: string
                       successfulJobsHistoryLimit:
                         description: SuccessfulJobsHistoryLimit is the number of finished
@@ -4136,7 +4212,8 @@ spec:
                         format: int32
                         type: integer
                       tolerations:
-                        description: Tolerations of the pod. Both levels apply.
+                        description: Tolerations go on the pod. A component's are
+                          added to the top-level ones.
                         items:
                           properties:
                             effect:
@@ -4159,8 +4236,8 @@ spec:
                         format: int32
                         type: integer
                       volumeMounts:
-                        description: VolumeMounts of the container. A component's
-                          mounts of a volume replace the top-level ones.
+                        description: VolumeMounts are the container's mounts. A component's
+                          mounts of a volume replace the top-level mounts of it.
                         items:
                           properties:
                             bindMountOptions:
@@ -4189,8 +4266,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       volumes:
-                        description: Volumes is a list as in a Pod. A component's
-                          volume wins for each name.
+                        description: Volumes are written as in a Pod. A component's
+                          volume replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   grpcPlugin:
@@ -4198,8 +4275,9 @@ spec:
                       plugin binaries.'
                     properties:
                       image:
-                        description: Image held a plugin binary. Run the backend as
-                          a server and use storage type grpc.
+                        description: |-
+                          Image named the image of a plugin binary, and is now refused. Run the backend as a server, and use
+                          the storage type grpc.
                         type: string
                     type: object
                   options:
@@ -4222,7 +4300,8 @@ spec:
                   or streaming (collector, Kafka, ingester and query).
                 type: string
               tolerations:
-                description: Tolerations of the pod. Both levels apply.
+                description: Tolerations go on the pod. A component's are added to
+                  the top-level ones.
                 items:
                   properties:
                     effect:
@@ -4253,8 +4332,8 @@ spec:
                   it, Jaeger follows Usher's default.
                 type: string
               volumeMounts:
-                description: VolumeMounts of the container. A component's mounts of
-                  a volume replace the top-level ones.
+                description: VolumeMounts are the container's mounts. A component's
+                  mounts of a volume replace the top-level mounts of it.
                 items:
                   properties:
                     bindMountOptions:
@@ -4283,8 +4362,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               volumes:
-                description: Volumes is a list as in a Pod. A component's volume wins
-                  for each name.
+                description: Volumes are written as in a Pod. A component's volume
+                  replaces a top-level one of the same name.
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
@@ -4359,11 +4438,12 @@ spec:
                 description: Inventory lists the objects that Usher manages for this
                   resource.
                 items:
-                  description: InventoryEntry records one child.
+                  description: InventoryEntry records one child, which is an object
+                    that Usher manages for the resource.
                   properties:
                     done:
-                      description: Done marks a one-off Job that has finished, so
-                        that it never runs again.
+                      description: Done is true for a one-off Job that has finished,
+                        so that Usher never runs it again.
                       type: boolean
                     fields:
                       description: Fields is a hash of the names of the fields that
@@ -4407,8 +4487,8 @@ spec:
                       traces". It is absent if Usher knows of none.
                     type: string
                   searchable:
-                    description: Searchable is how far back the read alias reaches,
-                      when rollover is on.
+                    description: Searchable is how far back a search reaches while
+                      index rollover is on.
                     type: string
                 type: object
               version:

@@ -7,7 +7,7 @@ import (
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// Condition reasons that only a Collector reports.
+// Only a Collector gives these reasons in its conditions.
 const (
 	ReasonConfigNotFound    = "CollectorConfigNotFound"
 	ReasonInvalidConfig     = "InvalidCollectorConfig"
@@ -58,7 +58,8 @@ type CollectorSpec struct {
 	// +optional
 	SystemNamespace string `json:"systemNamespace,omitempty"`
 
-	// AgentEndpoint is the OTLP/HTTP base URL that receives logs, and traces unless tracesEndpoint is set.
+	// AgentEndpoint is the OTLP/HTTP base URL that receives logs. It also receives traces, unless
+	// tracesEndpoint is set.
 	// +optional
 	AgentEndpoint string `json:"agentEndpoint,omitempty"`
 
@@ -125,7 +126,7 @@ type ConfigReference struct {
 // State sums up a Collector's conditions.
 type State string
 
-// The states of a Collector.
+// These are the states of a Collector.
 const (
 	StatePending State = "pending"
 	StateReady   State = "ready"
@@ -136,7 +137,7 @@ const (
 type CollectorStatus struct {
 	commonv1.Status `json:",inline"`
 
-	// State is pending, ready or error. It is ready once the pods are.
+	// State is pending, ready or error. It is ready once the pods are ready.
 	// +optional
 	State State `json:"state,omitempty"`
 

@@ -50,9 +50,10 @@ type NodeExporters struct {
 	OTLP Exporter `json:"otlp,omitzero"`
 }
 
-// PodSettings sizes and places the pods of one tier.
+// PodSettings sizes and places the pods of one tier, which is either the node agent or the aggregator.
 type PodSettings struct {
-	// Resources merge with the defaults. The memory limit and the memory limiter follow each other.
+	// Resources are merged with the defaults. If only one of the memory limit and the memory limiter is
+	// set, the other is derived from it.
 	// +optional
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 
@@ -60,7 +61,7 @@ type PodSettings struct {
 	// +optional
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 
-	// Tolerations are added to the tier's own.
+	// Tolerations are added to those that Usher gives the pods.
 	// +optional
 	// +listType=atomic
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
@@ -75,14 +76,15 @@ type PodSettings struct {
 }
 
 // MemoryLimiter makes a collector refuse data before it runs out of memory.
-// Limits are given in MiB or as percentages of the container's memory limit; MiB win.
+// Its limits are given in MiB or as percentages of the container's memory limit. If both are given,
+// those in MiB apply.
 type MemoryLimiter struct {
 	// CheckIntervalSeconds is the time between measurements. The default is 1.
 	// +optional
 	CheckIntervalSeconds *int32 `json:"checkIntervalSeconds,omitempty" validate:"omitnil,min=1,max=3600"`
 
-	// LimitMiB is the hard limit. The default is 80% of resources.limits.memory,
-	// or else 1000 for the aggregator and 250 for the agent.
+	// LimitMiB is the hard limit. The default is 80% of resources.limits.memory. If that is not set either, it is 1000
+	// for the aggregator and 250 for the agent.
 	// +optional
 	LimitMiB int32 `json:"limitMib,omitempty" validate:"omitempty,min=32,max=1048576"`
 

@@ -30,7 +30,8 @@ type CollectorConfigList struct {
 	Items []CollectorConfig `json:"items"`
 }
 
-// CollectorConfigStatus is accepted from exported manifests but never written: see the Collector's status.
+// CollectorConfigStatus exists so that exported manifests still apply. Usher never writes it, and reports in the
+// Collector's status instead.
 type CollectorConfigStatus struct {
 	// +optional
 	Phase string `json:"phase,omitempty"`
@@ -44,7 +45,7 @@ type CollectorConfigStatus struct {
 // Provider is a Kubernetes distribution.
 type Provider string
 
-// The known providers.
+// These are the values of spec.provider.
 const (
 	ProviderAKS     Provider = "aks"
 	ProviderEKS     Provider = "eks"
@@ -58,7 +59,7 @@ const (
 // ContainerEngine is the init system that runs k3s.
 type ContainerEngine string
 
-// The known init systems.
+// These are the values of spec.k3s.containerEngine.
 const (
 	ContainerEngineSystemd ContainerEngine = "systemd"
 	ContainerEngineOpenRC  ContainerEngine = "openrc"
@@ -145,8 +146,8 @@ type K3SSpec struct {
 	// +optional
 	ContainerEngine ContainerEngine `json:"containerEngine,omitempty"`
 
-	// LogPath is the journal's folder under systemd, by default wherever journalctl looks.
-	// Under openrc it is the log file, by default /var/log/k3s.log.
+	// LogPath says where k3s logs. Under systemd it is the journal's folder, and the default is wherever journalctl
+	// looks. Under openrc it is the log file, and the default is /var/log/k3s.log.
 	// +optional
 	LogPath string `json:"logPath,omitempty"`
 }
@@ -160,7 +161,7 @@ type RKESpec struct {
 
 // RKE2Spec locates the log of RKE2 itself.
 type RKE2Spec struct {
-	// LogPath is the journal's folder, by default wherever journalctl looks.
+	// LogPath is the journal's folder. The default is wherever journalctl looks.
 	// +optional
 	LogPath string `json:"logPath,omitempty"`
 }

@@ -30,7 +30,8 @@ type CollectorConfigList struct {
 	Items []CollectorConfig `json:"items"`
 }
 
-// CollectorConfigStatus is accepted from exported manifests but never written: see the Collector's status.
+// CollectorConfigStatus exists so that exported manifests still apply. Usher never writes it, and reports in the
+// Collector's status instead.
 type CollectorConfigStatus struct {
 	// +optional
 	Phase string `json:"phase,omitempty"`
@@ -57,7 +58,8 @@ type CollectorConfigSpec struct {
 
 // PrometheusDiscovery chooses monitors.
 type PrometheusDiscovery struct {
-	// NamespaceSelector names the namespaces whose monitors count. The default is all.
+	// NamespaceSelector names the namespaces whose ServiceMonitors and PodMonitors are followed. The
+	// default is all namespaces.
 	// +optional
 	// +listType=atomic
 	NamespaceSelector []string `json:"namespaceSelector,omitempty"`
@@ -110,7 +112,7 @@ type WAL struct {
 	TruncateFrequency Duration `json:"truncateFrequency,omitzero"`
 }
 
-// Duration is a length of time in two parts.
+// Duration is a length of time, which is the sum of its seconds and its nanoseconds.
 type Duration struct {
 	// +optional
 	Seconds int64 `json:"seconds,omitempty" validate:"min=0,max=2147483647"`

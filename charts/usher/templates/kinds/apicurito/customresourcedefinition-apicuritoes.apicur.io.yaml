@@ -72,8 +72,8 @@ spec:
                     type: object
                   host:
                     description: |-
-                      Host serves the UI at / and the generator at /api/v1. An Ingress and an HTTPRoute
-                      need one. Routes without one are each assigned a host by OpenShift.
+                      Host is the DNS name that serves the UI at / and the generator at /api/v1. An Ingress and an HTTPRoute need a
+                      host. Without one, OpenShift assigns a host to each Route.
                     type: string
                   ingressClassName:
                     description: IngressClassName is the class of the Ingress. Without
@@ -121,9 +121,9 @@ spec:
                     type: string
                   type:
                     description: |-
-                      Type is auto, route, ingress, httpRoute or none. The default, auto, takes the first that fits:
-                      httpRoute with parentRefs; ingress with ingressClassName or tlsSecretName;
-                      route on OpenShift; ingress with a host; none.
+                      Type is auto, route, ingress, httpRoute or none. The default, auto, means httpRoute if parentRefs is set, and
+                      else ingress if ingressClassName or tlsSecretName is set. Failing both, it means route on OpenShift, ingress if
+                      host is set, and otherwise none.
                     type: string
                 type: object
               generatorImage:
@@ -308,11 +308,12 @@ spec:
                 description: Inventory lists the objects that Usher manages for this
                   resource.
                 items:
-                  description: InventoryEntry records one child.
+                  description: InventoryEntry records one child, which is an object
+                    that Usher manages for the resource.
                   properties:
                     done:
-                      description: Done marks a one-off Job that has finished, so
-                        that it never runs again.
+                      description: Done is true for a one-off Job that has finished,
+                        so that Usher never runs it again.
                       type: boolean
                     fields:
                       description: Fields is a hash of the names of the fields that

@@ -112,8 +112,9 @@ spec:
                   to follow.
                 properties:
                   namespaceSelector:
-                    description: NamespaceSelector names the namespaces whose monitors
-                      count. The default is all.
+                    description: |-
+                      NamespaceSelector names the namespaces whose ServiceMonitors and PodMonitors are followed. The
+                      default is all namespaces.
                     items:
                       type: string
                     type: array
@@ -125,8 +126,9 @@ spec:
                 type: string
             type: object
           status:
-            description: 'CollectorConfigStatus is accepted from exported manifests
-              but never written: see the Collector''s status.'
+            description: |-
+              CollectorConfigStatus exists so that exported manifests still apply. Usher never writes it, and reports in the
+              Collector's status instead.
             properties:
               conditions:
                 items:

@@ -62,8 +62,9 @@ spec:
               send them.
             properties:
               agentEndpoint:
-                description: AgentEndpoint is the OTLP/HTTP base URL that receives
-                  logs, and traces unless tracesEndpoint is set.
+                description: |-
+                  AgentEndpoint is the OTLP/HTTP base URL that receives logs. It also receives traces, unless
+                  tracesEndpoint is set.
                 type: string
               aggregatorOtelCollectorSpec:
                 description: Aggregator tunes the aggregator.
@@ -135,7 +136,8 @@ spec:
                       memoryLimiter:
                         description: |-
                           MemoryLimiter makes a collector refuse data before it runs out of memory.
-                          Limits are given in MiB or as percentages of the container's memory limit; MiB win.
+                          Its limits are given in MiB or as percentages of the container's memory limit. If both are given,
+                          those in MiB apply.
                         properties:
                           checkIntervalSeconds:
                             description: CheckIntervalSeconds is the time between
@@ -144,8 +146,8 @@ spec:
                             type: integer
                           limitMib:
                             description: |-
-                              LimitMiB is the hard limit. The default is 80% of resources.limits.memory,
-                              or else 1000 for the aggregator and 250 for the agent.
+                              LimitMiB is the hard limit. The default is 80% of resources.limits.memory. If that is not set either, it is 1000
+                              for the aggregator and 250 for the agent.
                             format: int32
                             type: integer
                           limitPercentage:
@@ -166,8 +168,9 @@ spec:
                         type: object
                     type: object
                   resources:
-                    description: Resources merge with the defaults. The memory limit
-                      and the memory limiter follow each other.
+                    description: |-
+                      Resources are merged with the defaults. If only one of the memory limit and the memory limiter is
+                      set, the other is derived from it.
                     properties:
                       claims:
                         items:
@@ -201,7 +204,8 @@ spec:
                         type: object
                     type: object
                   tolerations:
-                    description: Tolerations are added to the tier's own.
+                    description: Tolerations are added to those that Usher gives the
+                      pods.
                     items:
                       properties:
                         effect:
@@ -330,7 +334,8 @@ spec:
                       memoryLimiter:
                         description: |-
                           MemoryLimiter makes a collector refuse data before it runs out of memory.
-                          Limits are given in MiB or as percentages of the container's memory limit; MiB win.
+                          Its limits are given in MiB or as percentages of the container's memory limit. If both are given,
+                          those in MiB apply.
                         properties:
                           checkIntervalSeconds:
                             description: CheckIntervalSeconds is the time between
@@ -339,8 +344,8 @@ spec:
                             type: integer
                           limitMib:
                             description: |-
-                              LimitMiB is the hard limit. The default is 80% of resources.limits.memory,
-                              or else 1000 for the aggregator and 250 for the agent.
+                              LimitMiB is the hard limit. The default is 80% of resources.limits.memory. If that is not set either, it is 1000
+                              for the aggregator and 250 for the agent.
                             format: int32
                             type: integer
                           limitPercentage:
@@ -361,8 +366,9 @@ spec:
                         type: object
                     type: object
                   resources:
-                    description: Resources merge with the defaults. The memory limit
-                      and the memory limiter follow each other.
+                    description: |-
+                      Resources are merged with the defaults. If only one of the memory limit and the memory limiter is
+                      set, the other is derived from it.
                     properties:
                       claims:
                         items:
@@ -396,7 +402,8 @@ spec:
                         type: object
                     type: object
                   tolerations:
-                    description: Tolerations are added to the tier's own.
+                    description: Tolerations are added to those that Usher gives the
+                      pods.
                     items:
                       properties:
                         effect:
@@ -501,11 +508,12 @@ spec:
                 description: Inventory lists the objects that Usher manages for this
                   resource.
                 items:
-                  description: InventoryEntry records one child.
+                  description: InventoryEntry records one child, which is an object
+                    that Usher manages for the resource.
                   properties:
                     done:
-                      description: Done marks a one-off Job that has finished, so
-                        that it never runs again.
+                      description: Done is true for a one-off Job that has finished,
+                        so that Usher never runs it again.
                       type: boolean
                     fields:
                       description: Fields is a hash of the names of the fields that
@@ -536,7 +544,7 @@ spec:
                 type: integer
               state:
                 description: State is pending, ready or error. It is ready once the
-                  pods are.
+                  pods are ready.
                 type: string
               warnings:
                 description: Warnings name the ServiceMonitors and PodMonitors that

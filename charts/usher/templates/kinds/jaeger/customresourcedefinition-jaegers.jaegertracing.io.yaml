@@ -64,8 +64,8 @@ spec:
               pod that keeps traces in memory.
             properties:
               affinity:
-                description: Affinity is as in a Pod. A component's value replaces
-                  the top-level one.
+                description: Affinity is written as in a Pod. A component's value
+                  replaces the top-level one.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               agent:
@@ -74,15 +74,15 @@ spec:
                 nullable: true
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   config:
@@ -91,8 +91,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -165,16 +166,16 @@ spec:
                         type: object
                     type: object
                   dnsPolicy:
-                    description: DNSPolicy of the pod. The default with hostNetwork
-                      is ClusterFirstWithHostNet.
+                    description: DNSPolicy is the pod's DNS policy. With hostNetwork,
+                      the default is ClusterFirstWithHostNet.
                     type: string
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -211,7 +212,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -224,19 +226,21 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -245,11 +249,12 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -284,8 +289,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -365,8 +371,8 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   sidecarSecurityContext:
                     description: SidecarSecurityContext has no effect, because Usher
@@ -443,12 +449,13 @@ spec:
                         type: object
                     type: object
                   strategy:
-                    description: 'Strategy set to DaemonSet runs an agent on every
-                      node. With Sidecar, the default, none runs: Usher injects no
-                      sidecars.'
+                    description: |-
+                      Strategy is Sidecar (the default) or DaemonSet. DaemonSet runs an agent on every node. Sidecar runs no agent,
+                      because Usher injects no sidecars.
                     type: string
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -466,8 +473,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -496,23 +503,23 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               allInOne:
                 description: AllInOne configures the single pod of the allInOne strategy.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   config:
@@ -521,8 +528,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -595,12 +603,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -634,7 +642,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -647,12 +656,13 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   metricsStorage:
@@ -669,8 +679,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -679,11 +690,12 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -718,8 +730,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -799,12 +812,13 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is Recreate
-                      for memory and Badger, and otherwise RollingUpdate.
+                    description: |-
+                      Strategy is the Deployment's update strategy. The default is Recreate for memory and Badger, and
+                      otherwise RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -823,7 +837,8 @@ spec:
                         type: string
                     type: object
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -845,8 +860,8 @@ spec:
                       own queries.
                     type: boolean
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -875,31 +890,32 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               annotations:
                 additionalProperties:
                   type: string
-                description: Annotations go on pods. A component's value wins for
-                  each key.
+                description: Annotations go on pods. For each key, a component's value
+                  wins over the top-level one.
                 nullable: true
                 type: object
               collector:
-                description: Collector configures the pods that receive spans. With
-                  allInOne, only its Service settings count.
+                description: |-
+                  Collector configures the pods that receive spans. With the allInOne strategy, only the settings of
+                  its Service are used.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   autoscale:
@@ -911,8 +927,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -985,12 +1002,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -1024,7 +1041,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -1041,8 +1059,8 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   lifecycle:
                     description: Lifecycle holds the container's hooks.
@@ -1175,8 +1193,9 @@ spec:
                         type: string
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   maxReplicas:
@@ -1192,8 +1211,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -1202,7 +1222,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   replicas:
                     description: Replicas is a fixed number of pods. Setting it turns
@@ -1210,8 +1230,9 @@ spec:
                     format: int32
                     type: integer
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -1246,8 +1267,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -1327,15 +1349,16 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   serviceType:
                     description: ServiceType is ClusterIP (the default), NodePort
                       or LoadBalancer.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is RollingUpdate.
+                    description: Strategy is the Deployment's update strategy. The
+                      default is RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -1359,7 +1382,8 @@ spec:
                     format: int64
                     type: integer
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -1377,8 +1401,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -1407,13 +1431,14 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               containerSecurityContext:
-                description: ContainerSecurityContext of the container. Fields left
-                  out default to the restricted Pod Security level.
+                description: |-
+                  ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                  restricted Pod Security level.
                 properties:
                   allowPrivilegeEscalation:
                     type: boolean
@@ -1486,12 +1511,12 @@ spec:
                     type: object
                 type: object
               env:
-                description: Env is a list of variables as in a container. A component's
-                  value wins for each name.
+                description: Env lists variables as in a container. A component's
+                  variable replaces a top-level one of the same name.
                 x-kubernetes-preserve-unknown-fields: true
               envFrom:
-                description: EnvFrom adds variables from Secrets and ConfigMaps, the
-                  component's last.
+                description: EnvFrom adds variables from Secrets and ConfigMaps. A
+                  component's sources come after the top-level ones.
                 items:
                   properties:
                     configMapRef:
@@ -1521,7 +1546,8 @@ spec:
                 description: ImagePullPolicy is Always, IfNotPresent or Never.
                 type: string
               imagePullSecrets:
-                description: ImagePullSecrets of the pod. Both levels apply.
+                description: ImagePullSecrets go on the pod. A component's are added
+                  to the top-level ones.
                 items:
                   properties:
                     name:
@@ -1536,15 +1562,15 @@ spec:
                   to storage in the streaming strategy.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   autoscale:
@@ -1556,8 +1582,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -1630,12 +1657,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -1669,7 +1696,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -1686,12 +1714,13 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   maxReplicas:
@@ -1707,8 +1736,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -1717,7 +1747,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   replicas:
                     description: Replicas is a fixed number of pods. Setting it turns
@@ -1725,8 +1755,9 @@ spec:
                     format: int32
                     type: integer
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -1761,8 +1792,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -1842,11 +1874,12 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is RollingUpdate.
+                    description: Strategy is the Deployment's update strategy. The
+                      default is RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -1865,7 +1898,8 @@ spec:
                         type: string
                     type: object
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -1883,8 +1917,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -1913,8 +1947,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               ingress:
@@ -1922,20 +1956,21 @@ spec:
                   OAuth proxy.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -2012,12 +2047,12 @@ spec:
                       default is true.
                     type: boolean
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -2061,11 +2096,11 @@ spec:
                             its listeners.
                           properties:
                             name:
-                              description: Name of the Gateway.
+                              description: Name is the Gateway's name.
                               type: string
                             namespace:
-                              description: Namespace of the Gateway. The default is
-                                the Jaeger's.
+                              description: Namespace is the Gateway's namespace. The
+                                default is the Jaeger's own.
                               type: string
                             port:
                               description: Port picks listeners by port.
@@ -2084,7 +2119,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -2100,19 +2136,21 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   openshift:
@@ -2128,8 +2166,8 @@ spec:
                         type: string
                       sar:
                         description: |-
-                          SAR is the access review, as JSON, that a user must pass. The default is get pods in
-                          the Jaeger's namespace; an empty string lets in every user who can log in.
+                          SAR is the access review, as JSON, that a user must pass to log in. By default, the user must be allowed to get
+                          pods in the Jaeger's namespace. An empty string lets in every user of the cluster.
                         type: string
                       skipLogout:
                         description: SkipLogout leaves the Log Out entry out of the
@@ -2149,11 +2187,12 @@ spec:
                       Prefix or Exact.
                     type: string
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -2196,8 +2235,9 @@ spec:
                       and refused elsewhere) or none.
                     type: string
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -2277,8 +2317,8 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   tls:
                     description: TLS lists the certificates of the Ingress.
@@ -2292,13 +2332,15 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         secretName:
-                          description: SecretName names the Secret that holds it.
+                          description: SecretName names the Secret that holds the
+                            certificate.
                           type: string
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -2316,8 +2358,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -2346,45 +2388,48 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               labels:
                 additionalProperties:
                   type: string
-                description: Labels go on workloads and pods. A component's value
-                  wins for each key.
+                description: Labels go on workloads and pods. For each key, a component's
+                  value wins over the top-level one.
                 type: object
               livenessProbe:
-                description: LivenessProbe is as in a container, and replaces the
-                  default one. Only a long-running component's own value counts.
+                description: |-
+                  LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                  the top level or on a job.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               nodeSelector:
                 additionalProperties:
                   type: string
-                description: NodeSelector of the pod. A component's value wins for
-                  each key.
+                description: |-
+                  NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                  over the top-level one.
                 nullable: true
                 type: object
               priorityClassName:
-                description: PriorityClassName of the pod.
+                description: PriorityClassName names the pod's PriorityClass.
                 type: string
               query:
-                description: Query configures the UI and the query API. With allInOne,
-                  only its Service settings count.
+                description: |-
+                  Query configures the UI and the query API. With the allInOne strategy, only the settings of its
+                  Service are used.
                 properties:
                   affinity:
-                    description: Affinity is as in a Pod. A component's value replaces
-                      the top-level one.
+                    description: Affinity is written as in a Pod. A component's value
+                      replaces the top-level one.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations go on pods. A component's value wins
-                      for each key.
+                    description: Annotations go on pods. For each key, a component's
+                      value wins over the top-level one.
                     nullable: true
                     type: object
                   config:
@@ -2393,8 +2438,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   containerSecurityContext:
-                    description: ContainerSecurityContext of the container. Fields
-                      left out default to the restricted Pod Security level.
+                    description: |-
+                      ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                      restricted Pod Security level.
                     properties:
                       allowPrivilegeEscalation:
                         type: boolean
@@ -2467,12 +2513,12 @@ spec:
                         type: object
                     type: object
                   env:
-                    description: Env is a list of variables as in a container. A component's
-                      value wins for each name.
+                    description: Env lists variables as in a container. A component's
+                      variable replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                   envFrom:
-                    description: EnvFrom adds variables from Secrets and ConfigMaps,
-                      the component's last.
+                    description: EnvFrom adds variables from Secrets and ConfigMaps.
+                      A component's sources come after the top-level ones.
                     items:
                       properties:
                         configMapRef:
@@ -2510,7 +2556,8 @@ spec:
                     description: ImagePullPolicy is Always, IfNotPresent or Never.
                     type: string
                   imagePullSecrets:
-                    description: ImagePullSecrets of the pod. Both levels apply.
+                    description: ImagePullSecrets go on the pod. A component's are
+                      added to the top-level ones.
                     items:
                       properties:
                         name:
@@ -2523,12 +2570,13 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels go on workloads and pods. A component's value
-                      wins for each key.
+                    description: Labels go on workloads and pods. For each key, a
+                      component's value wins over the top-level one.
                     type: object
                   livenessProbe:
-                    description: LivenessProbe is as in a container, and replaces
-                      the default one. Only a long-running component's own value counts.
+                    description: |-
+                      LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                      the top level or on a job.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   metricsStorage:
@@ -2549,8 +2597,9 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: NodeSelector of the pod. A component's value wins
-                      for each key.
+                    description: |-
+                      NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                      over the top-level one.
                     nullable: true
                     type: object
                   options:
@@ -2559,7 +2608,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   priorityClassName:
-                    description: PriorityClassName of the pod.
+                    description: PriorityClassName names the pod's PriorityClass.
                     type: string
                   replicas:
                     description: Replicas is the number of pods. Without it, Usher
@@ -2567,8 +2616,9 @@ spec:
                     format: int32
                     type: integer
                   resources:
-                    description: Resources of the container. A component's value wins
-                      for each resource.
+                    description: |-
+                      Resources are the container's requests and limits. For each resource, a component's value wins
+                      over the top-level one.
                     nullable: true
                     properties:
                       claims:
@@ -2603,8 +2653,9 @@ spec:
                         type: object
                     type: object
                   securityContext:
-                    description: SecurityContext of the pod. Fields left out default
-                      to the restricted Pod Security level.
+                    description: |-
+                      SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                      Security level.
                     properties:
                       appArmorProfile:
                         properties:
@@ -2684,15 +2735,16 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: ServiceAccount that the pod runs as. The default
-                      is the one made for this Jaeger.
+                    description: ServiceAccount names the account that the pod runs
+                      as. The default is the one that Usher makes for this Jaeger.
                     type: string
                   serviceType:
                     description: ServiceType is ClusterIP (the default), NodePort
                       or LoadBalancer.
                     type: string
                   strategy:
-                    description: Strategy is the Deployment's. The default is RollingUpdate.
+                    description: Strategy is the Deployment's update strategy. The
+                      default is RollingUpdate.
                     properties:
                       rollingUpdate:
                         properties:
@@ -2711,7 +2763,8 @@ spec:
                         type: string
                     type: object
                   tolerations:
-                    description: Tolerations of the pod. Both levels apply.
+                    description: Tolerations go on the pod. A component's are added
+                      to the top-level ones.
                     items:
                       properties:
                         effect:
@@ -2733,8 +2786,8 @@ spec:
                       own queries.
                     type: boolean
                   volumeMounts:
-                    description: VolumeMounts of the container. A component's mounts
-                      of a volume replace the top-level ones.
+                    description: VolumeMounts are the container's mounts. A component's
+                      mounts of a volume replace the top-level mounts of it.
                     items:
                       properties:
                         bindMountOptions:
@@ -2763,13 +2816,14 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   volumes:
-                    description: Volumes is a list as in a Pod. A component's volume
-                      wins for each name.
+                    description: Volumes are written as in a Pod. A component's volume
+                      replaces a top-level one of the same name.
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               resources:
-                description: Resources of the container. A component's value wins
-                  for each resource.
+                description: |-
+                  Resources are the container's requests and limits. For each resource, a component's value wins
+                  over the top-level one.
                 nullable: true
                 properties:
                   claims:
@@ -2814,8 +2868,9 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               securityContext:
-                description: SecurityContext of the pod. Fields left out default to
-                  the restricted Pod Security level.
+                description: |-
+                  SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                  Security level.
                 properties:
                   appArmorProfile:
                     properties:
@@ -2895,8 +2950,8 @@ spec:
                     type: object
                 type: object
               serviceAccount:
-                description: ServiceAccount that the pod runs as. The default is the
-                  one made for this Jaeger.
+                description: ServiceAccount names the account that the pod runs as.
+                  The default is the one that Usher makes for this Jaeger.
                 type: string
               serviceMonitor:
                 description: ServiceMonitor lets the Prometheus operator scrape every
@@ -2960,15 +3015,15 @@ spec:
                       the service graph.
                     properties:
                       affinity:
-                        description: Affinity is as in a Pod. A component's value
-                          replaces the top-level one.
+                        description: Affinity is written as in a Pod. A component's
+                          value replaces the top-level one.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
                         additionalProperties:
                           type: string
-                        description: Annotations go on pods. A component's value wins
-                          for each key.
+                        description: Annotations go on pods. For each key, a component's
+                          value wins over the top-level one.
                         nullable: true
                         type: object
                       backoffLimit:
@@ -2981,8 +3036,9 @@ spec:
                           a client certificate.
                         type: boolean
                       containerSecurityContext:
-                        description: ContainerSecurityContext of the container. Fields
-                          left out default to the restricted Pod Security level.
+                        description: |-
+                          ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                          restricted Pod Security level.
                         properties:
                           allowPrivilegeEscalation:
                             type: boolean
@@ -3071,12 +3127,12 @@ spec:
                           for Elasticsearch without a private CA.
                         type: boolean
                       env:
-                        description: Env is a list of variables as in a container.
-                          A component's value wins for each name.
+                        description: Env lists variables as in a container. A component's
+                          variable replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                       envFrom:
-                        description: EnvFrom adds variables from Secrets and ConfigMaps,
-                          the component's last.
+                        description: EnvFrom adds variables from Secrets and ConfigMaps.
+                          A component's sources come after the top-level ones.
                         items:
                           properties:
                             configMapRef:
@@ -3103,13 +3159,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       image:
-                        description: Image replaces the default one.
+                        description: Image replaces the job's default image.
                         type: string
                       imagePullPolicy:
                         description: ImagePullPolicy is Always, IfNotPresent or Never.
                         type: string
                       imagePullSecrets:
-                        description: ImagePullSecrets of the pod. Both levels apply.
+                        description: ImagePullSecrets go on the pod. A component's
+                          are added to the top-level ones.
                         items:
                           properties:
                             name:
@@ -3125,28 +3182,30 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels go on workloads and pods. A component's
-                          value wins for each key.
+                        description: Labels go on workloads and pods. For each key,
+                          a component's value wins over the top-level one.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe is as in a container, and replaces
-                          the default one. Only a long-running component's own value
-                          counts.
+                        description: |-
+                          LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                          the top level or on a job.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the pod. A component's value
-                          wins for each key.
+                        description: |-
+                          NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                          over the top-level one.
                         nullable: true
                         type: object
                       priorityClassName:
-                        description: PriorityClassName of the pod.
+                        description: PriorityClassName names the pod's PriorityClass.
                         type: string
                       resources:
-                        description: Resources of the container. A component's value
-                          wins for each resource.
+                        description: |-
+                          Resources are the container's requests and limits. For each resource, a component's value wins
+                          over the top-level one.
                         nullable: true
                         properties:
                           claims:
@@ -3181,11 +3240,12 @@ spec:
                             type: object
                         type: object
                       schedule:
-                        description: Schedule in cron syntax.
+                        description: Schedule says when the job runs, in cron syntax.
                         type: string
                       securityContext:
-                        description: SecurityContext of the pod. Fields left out default
-                          to the restricted Pod Security level.
+                        description: |-
+                          SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                          Security level.
                         properties:
                           appArmorProfile:
                             properties:
@@ -3265,12 +3325,13 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: ServiceAccount that the pod runs as. The default
-                          is the one made for this Jaeger.
+                        description: ServiceAccount names the account that the pod
+                          runs as. The default is the one that Usher makes for this
+                          Jaeger.
                         type: string
                       sparkMaster:
-                        description: SparkMaster is the Spark cluster to use. The
-                          default runs in the pod.
+                        description: SparkMaster is the address of the Spark cluster
+                          to use. By default, Spark runs inside the job's pod.
                         type: string
                       successfulJobsHistoryLimit:
                         description: SuccessfulJobsHistoryLimit is the number of finished
@@ -3278,7 +3339,8 @@ spec:
                         format: int32
                         type: integer
                       tolerations:
-                        description: Tolerations of the pod. Both levels apply.
+                        description: Tolerations go on the pod. A component's are
+                          added to the top-level ones.
                         items:
                           properties:
                             effect:
@@ -3301,8 +3363,8 @@ spec:
                         format: int32
                         type: integer
                       volumeMounts:
-                        description: VolumeMounts of the container. A component's
-                          mounts of a volume replace the top-level ones.
+                        description: VolumeMounts are the container's mounts. A component's
+                          mounts of a volume replace the top-level mounts of it.
                         items:
                           properties:
                             bindMountOptions:
@@ -3331,8 +3393,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       volumes:
-                        description: Volumes is a list as in a Pod. A component's
-                          volume wins for each name.
+                        description: Volumes are written as in a Pod. A component's
+                          volume replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   elasticsearch:
@@ -3344,11 +3406,11 @@ spec:
                           already exists.
                         type: boolean
                       image:
-                        description: Image of the nodes.
+                        description: Image is the image of the Elasticsearch nodes.
                         type: string
                       name:
-                        description: Name of the Elasticsearch resource. The default
-                          is elasticsearch.
+                        description: Name is the name of the Elasticsearch resource.
+                          The default is elasticsearch.
                         type: string
                       nodeCount:
                         description: NodeCount is the number of nodes. The default
@@ -3358,7 +3420,8 @@ spec:
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the nodes.
+                        description: NodeSelector limits the Elasticsearch pods to
+                          Kubernetes nodes with these labels.
                         nullable: true
                         type: object
                       proxyResources:
@@ -3402,8 +3465,8 @@ spec:
                           (the default for more), MultipleRedundancy or FullRedundancy.
                         type: string
                       resources:
-                        description: Resources of each node. The default is 16Gi of
-                          memory and one CPU.
+                        description: Resources are the requests and limits of each
+                          node. The default is 16Gi of memory and one CPU.
                         properties:
                           claims:
                             items:
@@ -3444,15 +3507,15 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: Size of the volume.
+                            description: Size is the size of the volume.
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                           storageClassName:
-                            description: StorageClassName of the volume.
+                            description: StorageClassName names the volume's StorageClass.
                             type: string
                         type: object
                       tolerations:
-                        description: Tolerations of the nodes.
+                        description: Tolerations go on the Elasticsearch pods.
                         items:
                           properties:
                             effect:
@@ -3479,15 +3542,15 @@ spec:
                       indices.
                     properties:
                       affinity:
-                        description: Affinity is as in a Pod. A component's value
-                          replaces the top-level one.
+                        description: Affinity is written as in a Pod. A component's
+                          value replaces the top-level one.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
                         additionalProperties:
                           type: string
-                        description: Annotations go on pods. A component's value wins
-                          for each key.
+                        description: Annotations go on pods. For each key, a component's
+                          value wins over the top-level one.
                         nullable: true
                         type: object
                       backoffLimit:
@@ -3496,8 +3559,9 @@ spec:
                         format: int32
                         type: integer
                       containerSecurityContext:
-                        description: ContainerSecurityContext of the container. Fields
-                          left out default to the restricted Pod Security level.
+                        description: |-
+                          ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                          restricted Pod Security level.
                         properties:
                           allowPrivilegeEscalation:
                             type: boolean
@@ -3574,12 +3638,12 @@ spec:
                           The default is true.
                         type: boolean
                       env:
-                        description: Env is a list of variables as in a container.
-                          A component's value wins for each name.
+                        description: Env lists variables as in a container. A component's
+                          variable replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                       envFrom:
-                        description: EnvFrom adds variables from Secrets and ConfigMaps,
-                          the component's last.
+                        description: EnvFrom adds variables from Secrets and ConfigMaps.
+                          A component's sources come after the top-level ones.
                         items:
                           properties:
                             configMapRef:
@@ -3606,13 +3670,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       image:
-                        description: Image replaces the default one.
+                        description: Image replaces the job's default image.
                         type: string
                       imagePullPolicy:
                         description: ImagePullPolicy is Always, IfNotPresent or Never.
                         type: string
                       imagePullSecrets:
-                        description: ImagePullSecrets of the pod. Both levels apply.
+                        description: ImagePullSecrets go on the pod. A component's
+                          are added to the top-level ones.
                         items:
                           properties:
                             name:
@@ -3625,20 +3690,21 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels go on workloads and pods. A component's
-                          value wins for each key.
+                        description: Labels go on workloads and pods. For each key,
+                          a component's value wins over the top-level one.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe is as in a container, and replaces
-                          the default one. Only a long-running component's own value
-                          counts.
+                        description: |-
+                          LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                          the top level or on a job.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the pod. A component's value
-                          wins for each key.
+                        description: |-
+                          NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                          over the top-level one.
                         nullable: true
                         type: object
                       numberOfDays:
@@ -3646,11 +3712,12 @@ spec:
                           deleted. The default is 7.
                         type: integer
                       priorityClassName:
-                        description: PriorityClassName of the pod.
+                        description: PriorityClassName names the pod's PriorityClass.
                         type: string
                       resources:
-                        description: Resources of the container. A component's value
-                          wins for each resource.
+                        description: |-
+                          Resources are the container's requests and limits. For each resource, a component's value wins
+                          over the top-level one.
                         nullable: true
                         properties:
                           claims:
@@ -3685,11 +3752,12 @@ spec:
                             type: object
                         type: object
                       schedule:
-                        description: Schedule in cron syntax.
+                        description: Schedule says when the job runs, in cron syntax.
                         type: string
                       securityContext:
-                        description: SecurityContext of the pod. Fields left out default
-                          to the restricted Pod Security level.
+                        description: |-
+                          SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                          Security level.
                         properties:
                           appArmorProfile:
                             properties:
@@ -3769,8 +3837,9 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: ServiceAccount that the pod runs as. The default
-                          is the one made for this Jaeger.
+                        description: ServiceAccount names the account that the pod
+                          runs as. The default is the one that Usher makes for this
+                          Jaeger.
                         type: string
                       successfulJobsHistoryLimit:
                         description: SuccessfulJobsHistoryLimit is the number of finished
@@ -3778,7 +3847,8 @@ spec:
                         format: int32
                         type: integer
                       tolerations:
-                        description: Tolerations of the pod. Both levels apply.
+                        description: Tolerations go on the pod. A component's are
+                          added to the top-level ones.
                         items:
                           properties:
                             effect:
@@ -3801,8 +3871,8 @@ spec:
                         format: int32
                         type: integer
                       volumeMounts:
-                        description: VolumeMounts of the container. A component's
-                          mounts of a volume replace the top-level ones.
+                        description: VolumeMounts are the container's mounts. A component's
+                          mounts of a volume replace the top-level mounts of it.
                         items:
                           properties:
                             bindMountOptions:
@@ -3831,8 +3901,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       volumes:
-                        description: Volumes is a list as in a Pod. A component's
-                          volume wins for each name.
+                        description: Volumes are written as in a Pod. A component's
+                          volume replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   esRollover:
@@ -3840,15 +3910,15 @@ spec:
                       is in the storage options.
                     properties:
                       affinity:
-                        description: Affinity is as in a Pod. A component's value
-                          replaces the top-level one.
+                        description: Affinity is written as in a Pod. A component's
+                          value replaces the top-level one.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
                         additionalProperties:
                           type: string
-                        description: Annotations go on pods. A component's value wins
-                          for each key.
+                        description: Annotations go on pods. For each key, a component's
+                          value wins over the top-level one.
                         nullable: true
                         type: object
                       backoffLimit:
@@ -3857,12 +3927,13 @@ spec:
                         format: int32
                         type: integer
                       conditions:
-                        description: 'Conditions for starting a new index, as JSON.
-                          The default is {"max_age": "2d"}.'
+                        description: 'Conditions say when to start a new index, as
+                          JSON. The default is {"max_age": "2d"}.'
                         type: string
                       containerSecurityContext:
-                        description: ContainerSecurityContext of the container. Fields
-                          left out default to the restricted Pod Security level.
+                        description: |-
+                          ContainerSecurityContext is the container's security context. Unset fields are filled to meet the
+                          restricted Pod Security level.
                         properties:
                           allowPrivilegeEscalation:
                             type: boolean
@@ -3935,12 +4006,12 @@ spec:
                             type: object
                         type: object
                       env:
-                        description: Env is a list of variables as in a container.
-                          A component's value wins for each name.
+                        description: Env lists variables as in a container. A component's
+                          variable replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                       envFrom:
-                        description: EnvFrom adds variables from Secrets and ConfigMaps,
-                          the component's last.
+                        description: EnvFrom adds variables from Secrets and ConfigMaps.
+                          A component's sources come after the top-level ones.
                         items:
                           properties:
                             configMapRef:
@@ -3967,13 +4038,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       image:
-                        description: Image replaces the default one.
+                        description: Image replaces the job's default image.
                         type: string
                       imagePullPolicy:
                         description: ImagePullPolicy is Always, IfNotPresent or Never.
                         type: string
                       imagePullSecrets:
-                        description: ImagePullSecrets of the pod. Both levels apply.
+                        description: ImagePullSecrets go on the pod. A component's
+                          are added to the top-level ones.
                         items:
                           properties:
                             name:
@@ -3986,32 +4058,34 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels go on workloads and pods. A component's
-                          value wins for each key.
+                        description: Labels go on workloads and pods. For each key,
+                          a component's value wins over the top-level one.
                         type: object
                       livenessProbe:
-                        description: LivenessProbe is as in a container, and replaces
-                          the default one. Only a long-running component's own value
-                          counts.
+                        description: |-
+                          LivenessProbe is written as in a container, and replaces the default probe. It has no effect at
+                          the top level or on a job.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       nodeSelector:
                         additionalProperties:
                           type: string
-                        description: NodeSelector of the pod. A component's value
-                          wins for each key.
+                        description: |-
+                          NodeSelector limits the pod to nodes with these labels. For each key, a component's value wins
+                          over the top-level one.
                         nullable: true
                         type: object
                       priorityClassName:
-                        description: PriorityClassName of the pod.
+                        description: PriorityClassName names the pod's PriorityClass.
                         type: string
                       readTTL:
                         description: ReadTTL is how long an index stays searchable
                           after its creation, such as 168h or 7d.
                         type: string
                       resources:
-                        description: Resources of the container. A component's value
-                          wins for each resource.
+                        description: |-
+                          Resources are the container's requests and limits. For each resource, a component's value wins
+                          over the top-level one.
                         nullable: true
                         properties:
                           claims:
@@ -4046,11 +4120,12 @@ spec:
                             type: object
                         type: object
                       schedule:
-                        description: Schedule in cron syntax.
+                        description: Schedule says when the job runs, in cron syntax.
                         type: string
                       securityContext:
-                        description: SecurityContext of the pod. Fields left out default
-                          to the restricted Pod Security level.
+                        description: |-
+                          SecurityContext is the pod's security context. Unset fields are filled to meet the restricted Pod
+                          Security level.
                         properties:
                           appArmorProfile:
                             properties:
@@ -4130,8 +4205,9 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: ServiceAccount that the pod runs as. The default
-                          is the one made for this Jaeger.
+                        description: ServiceAccount names the account that the pod
+                          runs as. The default is the one that Usher makes for this
+                          Jaeger.
                         type: string
                       successfulJobsHistoryLimit:
                         description: SuccessfulJobsHistoryLimit is the number of finished
@@ -4139,7 +4215,8 @@ spec:
                         format: int32
                         type: integer
                       tolerations:
-                        description: Tolerations of the pod. Both levels apply.
+                        description: Tolerations go on the pod. A component's are
+                          added to the top-level ones.
                         items:
                           properties:
                             effect:
@@ -4162,8 +4239,8 @@ spec:
                         format: int32
                         type: integer
                       volumeMounts:
-                        description: VolumeMounts of the container. A component's
-                          mounts of a volume replace the top-level ones.
+                        description: VolumeMounts are the container's mounts. A component's
+                          mounts of a volume replace the top-level mounts of it.
                         items:
                           properties:
                             bindMountOptions:
@@ -4192,8 +4269,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       volumes:
-                        description: Volumes is a list as in a Pod. A component's
-                          volume wins for each name.
+                        description: Volumes are written as in a Pod. A component's
+                          volume replaces a top-level one of the same name.
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
                   grpcPlugin:
@@ -4201,8 +4278,9 @@ spec:
                       plugin binaries.'
                     properties:
                       image:
-                        description: Image held a plugin binary. Run the backend as
-                          a server and use storage type grpc.
+                        description: |-
+                          Image named the image of a plugin binary, and is now refused. Run the backend as a server, and use
+                          the storage type grpc.
                         type: string
                     type: object
                   options:
@@ -4225,7 +4303,8 @@ spec:
                   or streaming (collector, Kafka, ingester and query).
                 type: string
               tolerations:
-                description: Tolerations of the pod. Both levels apply.
+                description: Tolerations go on the pod. A component's are added to
+                  the top-level ones.
                 items:
                   properties:
                     effect:
@@ -4256,8 +4335,8 @@ spec:
                   it, Jaeger follows Usher's default.
                 type: string
               volumeMounts:
-                description: VolumeMounts of the container. A component's mounts of
-                  a volume replace the top-level ones.
+                description: VolumeMounts are the container's mounts. A component's
+                  mounts of a volume replace the top-level mounts of it.
                 items:
                   properties:
                     bindMountOptions:
@@ -4286,8 +4365,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               volumes:
-                description: Volumes is a list as in a Pod. A component's volume wins
-                  for each name.
+                description: Volumes are written as in a Pod. A component's volume
+                  replaces a top-level one of the same name.
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
@@ -4362,11 +4441,12 @@ spec:
                 description: Inventory lists the objects that Usher manages for this
                   resource.
                 items:
-                  description: InventoryEntry records one child.
+                  description: InventoryEntry records one child, which is an object
+                    that Usher manages for the resource.
                   properties:
                     done:
-                      description: Done marks a one-off Job that has finished, so
-                        that it never runs again.
+                      description: Done is true for a one-off Job that has finished,
+                        so that Usher never runs it again.
                       type: boolean
                     fields:
                       description: Fields is a hash of the names of the fields that
@@ -4410,8 +4490,8 @@ spec:
                       traces". It is absent if Usher knows of none.
                     type: string
                   searchable:
-                    description: Searchable is how far back the read alias reaches,
-                      when rollover is on.
+                    description: Searchable is how far back a search reaches while
+                      index rollover is on.
                     type: string
                 type: object
               version:
