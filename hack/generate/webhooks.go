@@ -1,15 +1,19 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/usher-operator/usher/api/jaeger/operatedby"
 )
 
-// operatorLabels has, for each API group that another operator also serves, the label that names an object's operator.
-var operatorLabels = map[string]string{"jaegertracing.io": "jaegertracing.io/operated-by"}
+// sharedGroups has, for each API group that another operator also serves, the expression that says whether an object is Usher's.
+var sharedGroups = map[string]ownership{"jaegertracing.io": operatedby.IsUshersExpression}
+
+// ownership returns a CEL expression about the variable object or oldObject.
+type ownership func(variable string) string
 
 // specChanged makes the API server call a webhook only for a create or a change of the spec.
 // Removing a finalizer or editing a label therefore works while Usher is down.
@@ -24,8 +28,8 @@ func webhookConfigurations(name string, mutating []admissionv1.MutatingWebhook, 
 	for i := range validating {
 		useService(&validating[i].ClientConfig)
 		validating[i].MatchConditions = matchConditions(validating[i].Rules)
-		if label, shared := operatorLabel(validating[i].Rules); shared {
-			validating = append(validating, handoverWebhook(validating[i], label))
+		if isUshers, shared := ownershipOf(validating[i].Rules); shared {
+			validating = append(validating, handoverWebhook(validating[i], isUshers))
 		}
 	}
 
@@ -50,39 +54,33 @@ func useService(client *admissionv1.WebhookClientConfig) {
 	client.Service.Name, client.Service.Namespace = "usher-webhook", namespace
 }
 
-func operatorLabel(rules []admissionv1.RuleWithOperations) (string, bool) {
-	for group, label := range operatorLabels {
+func ownershipOf(rules []admissionv1.RuleWithOperations) (ownership, bool) {
+	for group, isUshers := range sharedGroups {
 		if slices.ContainsFunc(rules, func(rule admissionv1.RuleWithOperations) bool { return slices.Contains(rule.APIGroups, group) }) {
-			return label, true
+			return isUshers, true
 		}
 	}
-	return "", false
-}
-
-// operatorOf returns the CEL expression for the name of the operator that runs object, which is "object" or "oldObject".
-// An object without the label belongs to Usher.
-func operatorOf(object, label string) string {
-	return fmt.Sprintf("%s.metadata.?labels[?'%s'].orValue('usher')", object, label)
+	return nil, false
 }
 
 func matchConditions(rules []admissionv1.RuleWithOperations) []admissionv1.MatchCondition {
-	label, shared := operatorLabel(rules)
+	isUshers, shared := ownershipOf(rules)
 	if !shared {
 		return []admissionv1.MatchCondition{{Name: "spec-changed", Expression: specChanged}}
 	}
 	return []admissionv1.MatchCondition{
-		{Name: "operated-by-usher", Expression: operatorOf("object", label) + " == 'usher'"},
-		{Name: "spec-changed-or-handed-over", Expression: specChanged + " || " + operatorOf("oldObject", label) + " != 'usher'"},
+		{Name: "operated-by-usher", Expression: isUshers("object")},
+		{Name: "spec-changed-or-handed-over", Expression: specChanged + " || !(" + isUshers("oldObject") + ")"},
 	}
 }
 
 // handoverWebhook tells whoever applies another operator's object how to hand it over.
 // Its failure policy is Ignore, so such an object is never refused, even while Usher is down.
-func handoverWebhook(validating admissionv1.ValidatingWebhook, label string) admissionv1.ValidatingWebhook {
+func handoverWebhook(validating admissionv1.ValidatingWebhook, isUshers ownership) admissionv1.ValidatingWebhook {
 	webhook := *validating.DeepCopy()
 	webhook.Name = "handover." + webhook.Name
 	webhook.FailurePolicy = new(admissionv1.Ignore)
 	webhook.TimeoutSeconds = new(int32(2))
-	webhook.MatchConditions = []admissionv1.MatchCondition{{Name: "operated-by-another", Expression: operatorOf("object", label) + " != 'usher'"}}
+	webhook.MatchConditions = []admissionv1.MatchCondition{{Name: "operated-by-another", Expression: "!(" + isUshers("object") + ")"}}
 	return webhook
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/usher-operator/usher/api/jaeger/operatedby"
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
@@ -80,12 +81,11 @@ func (r *Rules) Admit(obj *jaegerv1.Jaeger, facts platform.Facts, report *webhoo
 
 // Foreign implements webhooks.SharedRules.
 func (*Rules) Foreign(obj metav1.Object) (string, bool) {
-	operator := obj.GetLabels()[jaegerv1.OperatedByLabel]
-	if operator == "" || operator == jaegerv1.OperatedByUsher {
+	if operatedby.IsUshers(obj.GetLabels()) {
 		return "", false
 	}
 	return fmt.Sprintf("Usher does not check or run this Jaeger, because its label %s is %q. To hand it over, run usher migrate or set the label to %q",
-		jaegerv1.OperatedByLabel, operator, jaegerv1.OperatedByUsher), true
+		jaegerv1.OperatedByLabel, obj.GetLabels()[jaegerv1.OperatedByLabel], jaegerv1.OperatedByUsher), true
 }
 
 func (a *admission) admitMetadata(obj *jaegerv1.Jaeger) {

@@ -4,13 +4,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	"github.com/usher-operator/usher/api/jaeger/operatedby"
 )
 
 const (
 	// OperatedByLabel names the operator that runs a Jaeger.
-	OperatedByLabel = "jaegertracing.io/operated-by"
+	OperatedByLabel = operatedby.Label
 	// OperatedByUsher is the value of OperatedByLabel that hands a Jaeger to Usher.
-	OperatedByUsher = "usher"
+	OperatedByUsher = operatedby.Usher
 )
 
 // Jaeger is one installation of the Jaeger tracing backend.

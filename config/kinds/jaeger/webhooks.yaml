@@ -15,11 +15,11 @@ webhooks:
       path: /mutate-jaegertracing-io-v1-jaeger
   failurePolicy: Fail
   matchConditions:
-  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      == 'usher'
+  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('')
+      in ['', 'usher']
     name: operated-by-usher
-  - expression: oldObject == null || object.?spec != oldObject.?spec || oldObject.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      != 'usher'
+  - expression: oldObject == null || object.?spec != oldObject.?spec || !(oldObject.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('')
+      in ['', 'usher'])
     name: spec-changed-or-handed-over
   name: mjaeger.usher.dev
   rules:
@@ -51,11 +51,11 @@ webhooks:
       path: /validate-jaegertracing-io-v1-jaeger
   failurePolicy: Fail
   matchConditions:
-  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      == 'usher'
+  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('')
+      in ['', 'usher']
     name: operated-by-usher
-  - expression: oldObject == null || object.?spec != oldObject.?spec || oldObject.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      != 'usher'
+  - expression: oldObject == null || object.?spec != oldObject.?spec || !(oldObject.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('')
+      in ['', 'usher'])
     name: spec-changed-or-handed-over
   name: vjaeger.usher.dev
   rules:
@@ -79,8 +79,8 @@ webhooks:
       path: /validate-jaegertracing-io-v1-jaeger
   failurePolicy: Ignore
   matchConditions:
-  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      != 'usher'
+  - expression: '!(object.metadata.?labels[?''jaegertracing.io/operated-by''].orValue('''')
+      in ['''', ''usher''])'
     name: operated-by-another
   name: handover.vjaeger.usher.dev
   rules:

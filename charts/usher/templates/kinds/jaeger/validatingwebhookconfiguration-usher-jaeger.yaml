@@ -23,11 +23,11 @@ webhooks:
     {{- end }}
   failurePolicy: Fail
   matchConditions:
-  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      == 'usher'
+  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('')
+      in ['', 'usher']
     name: operated-by-usher
-  - expression: oldObject == null || object.?spec != oldObject.?spec || oldObject.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      != 'usher'
+  - expression: oldObject == null || object.?spec != oldObject.?spec || !(oldObject.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('')
+      in ['', 'usher'])
     name: spec-changed-or-handed-over
   name: vjaeger.usher.dev
   rules:
@@ -62,8 +62,8 @@ webhooks:
     {{- end }}
   failurePolicy: Ignore
   matchConditions:
-  - expression: object.metadata.?labels[?'jaegertracing.io/operated-by'].orValue('usher')
-      != 'usher'
+  - expression: '!(object.metadata.?labels[?''jaegertracing.io/operated-by''].orValue('''')
+      in ['''', ''usher''])'
     name: operated-by-another
   name: handover.vjaeger.usher.dev
   rules:
