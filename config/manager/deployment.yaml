@@ -66,6 +66,11 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        # Go then collects garbage harder as the heap nears the limit, whatever the limit is changed to.
+        - name: GOMEMLIMIT
+          valueFrom:
+            resourceFieldRef:
+              resource: limits.memory
         ports:
         - name: webhook
           containerPort: 9443

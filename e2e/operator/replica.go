@@ -93,6 +93,8 @@ func (u *Usher) shippedEnv(r *Replica) []string {
 			env = append(env, variable.Name+"="+variable.Value)
 		case from.FieldRef != nil:
 			env = append(env, variable.Name+"="+fields[from.FieldRef.FieldPath])
+		case from.ResourceFieldRef != nil && from.ResourceFieldRef.Resource == "limits.memory":
+			env = append(env, fmt.Sprint(variable.Name, "=", u.pod.Containers[0].Resources.Limits.Memory().Value()))
 		}
 	}
 	return env

@@ -67,6 +67,8 @@ func parameterizeContainer(container field) {
 {{- end }}`)
 	args.add(addAll(".Values.extraArgs"))
 
+	// A variable may stand only once in a container, and the user's own must win.
+	container.at("env", "GOMEMLIMIT").onlyIf(`not (contains "\"name\":\"GOMEMLIMIT\"" (toJson .Values.env))`)
 	container.at("env").add(addAll(".Values.env"))
 	mergeValue(container.at("resources"))
 	container.at("volumeMounts", install.TLSVolume).onlyIf(mountsCertificate)

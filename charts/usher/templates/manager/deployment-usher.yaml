@@ -85,6 +85,13 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        # Go then collects garbage harder as the heap nears the limit, whatever the limit is changed to.
+        {{- if not (contains "\"name\":\"GOMEMLIMIT\"" (toJson .Values.env)) }}
+        - name: GOMEMLIMIT
+          valueFrom:
+            resourceFieldRef:
+              resource: limits.memory
+        {{- end }}
         {{- with .Values.env }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
