@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/usher-operator/usher/internal/budget"
 	"github.com/usher-operator/usher/internal/platform"
 )
 
@@ -27,6 +29,8 @@ type Handler struct {
 	// Platform returns what is known about the cluster now, such as the optional APIs that it serves.
 	Platform      func() platform.Facts
 	AccessReviews authorizationclient.SubjectAccessReviewInterface
+	// Budget is shared by the handlers of all kinds.
+	Budget budget.Budget
 	// Advice may be nil.
 	Advice Advice
 }
@@ -61,7 +65,7 @@ func (h *Handler) handle(ctx context.Context, req admission.Request, phase Phase
 			return admission.Errored(http.StatusBadRequest, err)
 		}
 	}
-	verdict, err := h.Reviewer.Review(Request{
+	verdict, err := h.review(ctx, Request{
 		Object:       req.Object.Raw,
 		Old:          req.OldObject.Raw,
 		FieldManager: options.FieldManager,
@@ -79,6 +83,15 @@ func (h *Handler) handle(ctx context.Context, req admission.Request, phase Phase
 		return admission.Patched("", verdict.Patch...).WithWarnings(texts(verdict.Rewrites)...)
 	}
 	return h.validate(ctx, req, verdict)
+}
+
+func (h *Handler) review(ctx context.Context, req Request) (Verdict, error) {
+	cost := budget.CostOf(req.Object, req.Old)
+	if err := h.Budget.Take(ctx, cost); err != nil {
+		return Verdict{}, fmt.Errorf("waiting for other large resources to be judged: %w", err)
+	}
+	defer h.Budget.Return(cost)
+	return h.Reviewer.Review(req)
 }
 
 func (h *Handler) validate(ctx context.Context, req admission.Request, verdict Verdict) admission.Response {

@@ -28,8 +28,8 @@ type Rules[T metav1.Object, S any] interface {
 // AccessRules is implemented by the Rules of a kind whose spec can make Usher do what the requester may
 // not be allowed to do.
 type AccessRules[T metav1.Object] interface {
-	// Access lists the rights that the requester must hold. old is nil on a create, and when another
-	// operator's object is handed over.
+	// Access lists the rights that the requester must hold. old is nil on a create, when another operator's object is
+	// handed over, and if the stored object does not decode. If obj does not decode, it holds what the reconciler will read.
 	Access(old, obj T) []Access
 }
 
@@ -41,6 +41,19 @@ type Access struct {
 	Attributes authorizationv1.ResourceAttributes
 	// Why is the reason that the refusal gives, such as "pods run with this account".
 	Why string
+}
+
+// LimitRules may be implemented by Rules that have limits beyond those of every kind.
+type LimitRules[T metav1.Object] interface {
+	// Excesses comes before Admit, which is not called for a new resource that has any.
+	Excesses(obj T) []Excess
+}
+
+// FinalizerRules may be implemented by Rules whose specs say what deleting the resource does.
+type FinalizerRules[T metav1.Object] interface {
+	// NeedsFinalizer reports whether the admitted obj must be stored with Usher's finalizer.
+	// Unlike a reconcile, the webhook adds it in the same write, so no deletion can come in between.
+	NeedsFinalizer(obj T) bool
 }
 
 // SharedRules may be implemented by the Rules of a kind that another operator also serves.

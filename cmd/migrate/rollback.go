@@ -18,7 +18,6 @@ import (
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/cmd/offline"
-	"github.com/usher-operator/usher/controllers/engine"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -70,7 +69,7 @@ func (c *Cluster) giveBack(ctx context.Context, key types.NamespacedName, operat
 	old.SetLabels(labels)
 	old.SetAnnotations(annotations)
 	// Once the Jaeger is another operator's, nobody would remove Usher's finalizer.
-	old.SetFinalizers(slices.DeleteFunc(old.GetFinalizers(), func(name string) bool { return name == engine.Finalizer }))
+	old.SetFinalizers(slices.DeleteFunc(old.GetFinalizers(), func(name string) bool { return name == commonv1.Finalizer }))
 	if err := c.client.Update(ctx, old); err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (c *Checker) create(ctx context.Context, served *api, obj *unstructured.Uns
 	if err := checkMetadata(obj, definition.namespaced, c.namespace, report); err != nil {
 		return nil, err
 	}
-	if sent, err := json.Marshal(obj.Object); err == nil && len(sent) > webhooks.MaxObjectBytes {
+	if sent, err := json.Marshal(obj.Object); err == nil && webhooks.PastLimits(sent) {
 		// Admission is asked only so that the refusal has the same words as in a cluster. The other steps would be slow
 		// on an object of this size, and would add nothing.
 		verdict, err := served.reviewer.Review(webhooks.Request{Object: sent, Platform: c.platform, Offline: true})

@@ -23,6 +23,7 @@ import (
 	"github.com/usher-operator/usher/certs"
 	"github.com/usher-operator/usher/controllers/consolesample"
 	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/internal/budget"
 	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/platform/discover"
 	"github.com/usher-operator/usher/internal/version"
@@ -145,7 +146,7 @@ func serveWebhooks(mgr manager.Manager, apis *discover.Watcher, options Options)
 	if err != nil {
 		return fmt.Errorf("making an authorization client: %w", err)
 	}
-	server := mgr.GetWebhookServer()
+	server, admitting := mgr.GetWebhookServer(), budget.New()
 	for _, kind := range options.Kinds {
 		var advice webhooks.Advice
 		if kind.Advice != nil {
@@ -154,7 +155,7 @@ func serveWebhooks(mgr manager.Manager, apis *discover.Watcher, options Options)
 			}
 		}
 		for _, reviewer := range kind.Reviewers {
-			handler := &webhooks.Handler{Reviewer: reviewer, Platform: apis.Facts, AccessReviews: authorization.SubjectAccessReviews(), Advice: advice}
+			handler := &webhooks.Handler{Reviewer: reviewer, Platform: apis.Facts, AccessReviews: authorization.SubjectAccessReviews(), Budget: admitting, Advice: advice}
 			handler.Register(server)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 // Usher needs no right on what an Addon reads or applies: it acts with the rights of the Addon's account.
 //
-// +kubebuilder:rbac:groups=usher.dev,resources=addons,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=usher.dev,resources=addons,verbs=get;list;watch;patch;delete
 // +kubebuilder:rbac:groups=usher.dev,resources=addons/status,verbs=patch
 // +kubebuilder:rbac:groups=usher.dev,resources=addons/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;impersonate

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -122,6 +123,9 @@ func (a *applier) update(ctx context.Context, child *desired) error {
 	if child.live.hash == child.hash {
 		operation = opRepaired
 	}
+	if err := a.confirmOwner(ctx, child); err != nil {
+		return err
+	}
 	if err := a.takeFields(ctx, child); err != nil {
 		return err
 	}
@@ -159,7 +163,7 @@ func (a *applier) takeFields(ctx context.Context, child *desired) error {
 		return a.inherit(ctx, child)
 	case !a.owner.owns(child.live):
 		return a.absorb(ctx, child, func(entry metav1.ManagedFieldsEntry) bool {
-			return strings.HasPrefix(entry.Manager, "kubectl") || entry.Manager == "helm" || entry.Manager == untrackedManager
+			return strings.HasPrefix(entry.Manager, "kubectl") || slices.Contains([]string{"helm", orphanManager, untrackedManager}, entry.Manager)
 		})
 	}
 	return nil

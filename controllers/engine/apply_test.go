@@ -56,16 +56,23 @@ func TestWhatHappensToAChildThatExists(t *testing.T) {
 }
 
 func TestWhichObjectsCountAsChildren(t *testing.T) {
+	bare := func(o *observed) { o.owner, o.controllerUID = ownerID{}, "" }
 	for name, tc := range map[string]struct {
-		change         func(*observed)
-		owned, applied bool
+		change               func(*observed)
+		owned, applied, lost bool
 	}{
-		"one that Usher applied":                 {func(*observed) {}, true, true},
-		"one that only the inventory remembers":  {func(o *observed) { o.owner, o.controllerUID = ownerID{}, "" }, true, false},
-		"one that only has the owner reference":  {func(o *observed) { o.owner, o.UID = ownerID{}, "other" }, true, false},
-		"one onto which the label was copied":    {func(o *observed) { o.fields = "" }, true, false},
-		"one that names another resource":        {func(o *observed) { o.owner = anotherOwner }, false, false},
-		"one that has nothing but the same name": {func(o *observed) { o.owner, o.controllerUID, o.UID = ownerID{}, "", "other" }, false, false},
+		"one that Usher applied":                {change: func(*observed) {}, owned: true, applied: true},
+		"one that only has the owner reference": {change: func(o *observed) { o.owner, o.UID = ownerID{}, "other" }, owned: true},
+		"one that only has the annotation":      {change: func(o *observed) { o.owner.kind, o.controllerUID = "", "" }, owned: true},
+		"one onto which the label was copied":   {change: func(o *observed) { o.fields = "" }, owned: true},
+		"one that names another resource":       {change: func(o *observed) { o.owner = anotherOwner }},
+
+		"a listed one that only has Usher's fields":    {change: bare, lost: true},
+		"an unlisted one that only has Usher's fields": {change: func(o *observed) { bare(o); o.UID = "other" }},
+		"a listed one that Usher never applied":        {change: func(o *observed) { bare(o); o.fields = "" }},
+		"a listed one that someone else controls":      {change: func(o *observed) { bare(o); o.controllerUID = "other" }},
+		"a listed one with another owner's annotation": {change: func(o *observed) { bare(o); o.owner.NamespacedName = anotherOwner.NamespacedName }},
+		"a listed one with the label of another kind":  {change: func(o *observed) { bare(o); o.owner.kind = "gadget" }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, a := NewWithT(t), newApplier()
@@ -73,6 +80,7 @@ func TestWhichObjectsCountAsChildren(t *testing.T) {
 			tc.change(live)
 			g.Expect(a.owner.owns(live)).To(Equal(tc.owned), "owns")
 			g.Expect(a.owner.applied(live)).To(Equal(tc.applied), "applied")
+			g.Expect(a.owner.lost(live)).To(Equal(tc.lost), "lost")
 		})
 	}
 }

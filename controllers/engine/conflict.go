@@ -37,8 +37,8 @@ func (a *applier) checkName(ctx context.Context, child *desired) error {
 }
 
 func (a *applier) mayAdopt(ctx context.Context, child *desired) (bool, error) {
-	if child.Adopt || len(child.AdoptLabelled) == 0 {
-		return child.Adopt, nil
+	if adopt := child.Adopt || a.owner.lost(child.live); adopt || len(child.AdoptLabelled) == 0 {
+		return adopt, nil
 	}
 	live, err := a.requests.getWhole(ctx, child.ref)
 	if err != nil {
@@ -50,8 +50,8 @@ func (a *applier) mayAdopt(ctx context.Context, child *desired) (bool, error) {
 // claimedByAnother reports whether a stranger belongs to another of Usher's resources.
 // A resource that cannot be looked up from here is taken to exist.
 func (a *applier) claimedByAnother(ctx context.Context, stranger *observed) (bool, error) {
-	if stranger.owner.kind != a.owner.id.kind || !a.owner.store.covers(stranger.owner.Namespace) {
-		return stranger.owner != ownerID{}, nil
+	if !stranger.owner.complete() || stranger.owner.kind != a.owner.id.kind || !a.owner.store.covers(stranger.owner.Namespace) {
+		return stranger.owner.complete(), nil
 	}
 	other, err := a.owner.store.get(ctx, stranger.owner.NamespacedName)
 	return other != nil, err

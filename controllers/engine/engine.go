@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/usher-operator/usher/internal/budget"
 	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/platform"
 )
@@ -38,6 +39,8 @@ type engine struct {
 	manager  manager.Manager
 	children *childCache
 	followed *followed
+	// budget bounds how many large resources are reconciled at once.
+	budget budget.Budget
 	// lifetime bounds every watch, including those that a reconcile starts.
 	lifetime context.Context
 	// watchedOwners are the kinds, in lower case, whose children are watched.
@@ -53,7 +56,7 @@ type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // Setup adds the controllers to a manager. Their watches start with them and end with ctx.
 func Setup(ctx context.Context, mgr manager.Manager, options Options, controllers ...Controller) error {
-	e := &engine{Options: options, manager: mgr, lifetime: ctx, watches: map[schema.GroupVersionKind]byNamespace{}}
+	e := &engine{Options: options, manager: mgr, budget: budget.New(), lifetime: ctx, watches: map[schema.GroupVersionKind]byNamespace{}}
 	e.children = newChildCache(e.wake)
 	e.followed = newFollowed(e)
 	options.Platform.Subscribe(e.stopLackingWatches)
@@ -69,7 +72,7 @@ func Setup(ctx context.Context, mgr manager.Manager, options Options, controller
 func (e *engine) wake(owner ownerID) bool {
 	found, _ := e.queues.Load(owner.kind)
 	requests, ok := found.(queue)
-	if !ok || !e.serves(owner.Namespace) {
+	if !ok || !owner.complete() || !e.serves(owner.Namespace) {
 		return false
 	}
 	requests.Add(reconcile.Request{NamespacedName: owner.NamespacedName})

@@ -85,13 +85,17 @@ func renderFailure(err error) error {
 	return plan.Stall(commonv1.ReasonRenderFailed, "%v", err)
 }
 
-// invalidSpec names fields and fixes but no values, since more people can read a status or an Event than wrote the spec.
 func invalidSpec(errs field.ErrorList) error {
+	return plan.Stall(commonv1.ReasonInvalidSpec, "%s", describeFindings(errs))
+}
+
+// describeFindings names fields and fixes but no values, since more people can read a status or an Event than wrote the spec.
+func describeFindings(errs field.ErrorList) string {
 	lines := make([]string, len(errs))
 	for i, err := range errs {
 		lines[i] = err.Field + ": " + err.Detail
 	}
-	return plan.Stall(commonv1.ReasonInvalidSpec, "%s", enumerate(lines, "; "))
+	return enumerate(lines, "; ")
 }
 
 // enumerate joins the first few items and counts the rest.

@@ -17,6 +17,8 @@ import (
 const (
 	// replicasManager holds spec.replicas after Usher has stopped setting it, until an autoscaler takes it.
 	replicasManager = client.FieldOwner("usher-replicas")
+	// orphanManager holds the fields of a child that was released, until something adopts it.
+	orphanManager = "usher-orphan"
 	// untrackedManager is the server's name for whoever wrote an object before its fields were tracked.
 	untrackedManager = "before-first-apply"
 )

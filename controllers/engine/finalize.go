@@ -9,39 +9,39 @@ import (
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// secureOrphans adds the finalizer as soon as a resource chooses to orphan its children. They may
-// still have their owner references when it is deleted, and the finalizer gives time to remove those.
-func (p pruner) secureOrphans(ctx context.Context) error {
-	if !p.lifecycle.Orphan || p.owner.deleting() {
-		return nil
-	}
-	return p.owner.setFinalizer(ctx, true)
-}
-
 // finalize does for a deleted resource what the garbage collector cannot. It never creates a child.
 func (p pruner) finalize(ctx context.Context) error {
 	if !p.owner.hasFinalizer() {
 		return nil
 	}
-	err := p.connect(ctx)
-	switch {
-	case err != nil:
-	case p.lifecycle.Orphan:
-		err = p.release(ctx, func(objectID) bool { return true }, func(*observed) fate { return disownChild })
-	default:
-		// Children in the owner's namespace are left to the garbage collector. One of them may be the
-		// RoleBinding that gives an impersonated account its rights, which it needs until this step is over.
-		err = p.release(ctx, p.owner.outOfReach, p.policy.fateOf)
-	}
-	if err != nil {
+	if err := p.cleanUp(ctx); err != nil {
 		// Without its account the clean-up can never succeed, and the finalizer would block the deletion for ever.
 		account, missing := p.access.missingAccount(ctx)
 		if !missing {
 			return err
 		}
-		p.reportLeftovers(ctx, account)
+		if !p.lifecycle.Orphan {
+			p.reportLeftovers(ctx, account)
+		} else if p.owner.object, err = p.owner.store.orphanDependents(ctx, p.owner.object); err != nil {
+			return failed(commonv1.ReasonPruneFailed, err)
+		}
 	}
 	return failed(commonv1.ReasonPruneFailed, client.IgnoreNotFound(p.owner.setFinalizer(ctx, false)))
+}
+
+func (p pruner) cleanUp(ctx context.Context) error {
+	if err := p.connect(ctx); err != nil {
+		return err
+	}
+	if p.lifecycle.Orphan {
+		return p.release(ctx, func(objectID) bool { return true }, func(*observed) fate { return disownChild })
+	}
+	if orphaned, err := p.deletedWithoutCascade(ctx); orphaned || err != nil {
+		return err
+	}
+	// Children in the owner's namespace are left to the garbage collector. One of them may be the
+	// RoleBinding that gives an impersonated account its rights, which it needs until this step is over.
+	return p.release(ctx, p.owner.outOfReach, p.policy.fateOf)
 }
 
 func (p pruner) reportLeftovers(ctx context.Context, account string) {

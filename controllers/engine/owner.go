@@ -7,9 +7,6 @@ import (
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 )
 
-// Finalizer is on a resource only while it has children that the garbage collector cannot deal with.
-const Finalizer = "usher.dev/cleanup"
-
 // owner is the resource that is being reconciled, with the list of its children.
 type owner struct {
 	id    ownerID
@@ -47,13 +44,21 @@ func (o *owner) deleting() bool {
 	return o.object.DeletionTimestamp != nil
 }
 
-// owns reports whether live is one of this resource's children. The ownership label and annotation decide.
-// A careless edit can remove them, and then the inventory or the controller reference is proof enough.
+// owns reports whether live is one of this resource's children. Only the object itself can show that,
+// because whoever may write the owner's status can put any object in the inventory. The ownership label
+// and annotation decide. If a careless edit has removed the label, the annotation or the controller reference does.
 func (o *owner) owns(live *observed) bool {
-	if live.owner != (ownerID{}) {
+	if live.owner.complete() {
 		return live.owner == o.id
 	}
-	return live.UID == o.inventory.get(live.ref.objectID).UID || o.controls(live)
+	return o.controls(live) || live.owner.NamespacedName == o.id.NamespacedName && live.fields != "" && live.controllerUID == ""
+}
+
+// lost reports whether live is a child from which an edit has removed every sign of its owner. It is then in the
+// inventory, and still has fields that Usher applied. That is enough to apply it again, but never to delete it.
+func (o *owner) lost(live *observed) bool {
+	unclaimed := live.owner.Name == "" && (live.owner.kind == "" || live.owner.kind == o.id.kind) && live.controllerUID == ""
+	return unclaimed && live.fields != "" && live.UID == o.inventory.get(live.ref.objectID).UID
 }
 
 // controls reports whether live has a controller reference to this resource.
@@ -74,16 +79,16 @@ func (o *owner) outOfReach(child objectID) bool {
 }
 
 func (o *owner) hasFinalizer() bool {
-	return slices.Contains(o.object.Finalizers, Finalizer)
+	return slices.Contains(o.object.Finalizers, commonv1.Finalizer)
 }
 
 func (o *owner) setFinalizer(ctx context.Context, present bool) (err error) {
 	if o.hasFinalizer() == present {
 		return nil
 	}
-	finalizers := slices.DeleteFunc(slices.Clone(o.object.Finalizers), func(name string) bool { return name == Finalizer })
+	finalizers := slices.DeleteFunc(slices.Clone(o.object.Finalizers), func(name string) bool { return name == commonv1.Finalizer })
 	if present {
-		finalizers = append(finalizers, Finalizer)
+		finalizers = append(finalizers, commonv1.Finalizer)
 	}
 	o.object, err = o.store.setFinalizers(ctx, o.object, finalizers)
 	return err

@@ -24,14 +24,15 @@ func (o ownerID) annotation() string {
 	return strings.TrimPrefix(o.NamespacedName.String(), "/")
 }
 
-// ownerOf reads a child's ownership label and annotation. It returns the zero value unless both are there.
+// complete reports whether the ID came from both an ownership label and an ownership annotation.
+func (o ownerID) complete() bool {
+	return o.kind != "" && o.Name != ""
+}
+
+// ownerOf reads a child's ownership label and annotation. Either may be missing.
 func ownerOf(labels, annotations map[string]string) ownerID {
-	kind, name := labels[commonv1.OwnerKindLabel], annotations[commonv1.OwnerAnnotation]
-	if kind == "" || name == "" {
-		return ownerID{}
-	}
-	owner := ownerID{kind: kind, NamespacedName: types.NamespacedName{Name: name}}
-	if namespace, name, ok := strings.Cut(name, "/"); ok {
+	owner := ownerID{kind: labels[commonv1.OwnerKindLabel], NamespacedName: types.NamespacedName{Name: annotations[commonv1.OwnerAnnotation]}}
+	if namespace, name, ok := strings.Cut(owner.Name, "/"); ok {
 		owner.Namespace, owner.Name = namespace, name
 	}
 	return owner

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -26,12 +28,20 @@ type ownerStore struct {
 	mu sync.Mutex
 	// written holds the answer to Usher's last write until the watch has caught up with it.
 	written map[types.NamespacedName]*stored
+
+	// orphaning holds the UIDs of the resources that were seen being deleted with --cascade=orphan.
+	// The garbage collector takes its finalizer away at once, so a reconcile may come too late to see it.
+	orphaning sync.Map
 }
 
 // watch starts to follow the resources of some namespaces, and calls wake for each one that needs a reconcile.
 func (s *ownerStore) watch(ctx context.Context, namespaces []string, wake func(types.NamespacedName)) error {
 	changed := func(item any) { wake(keyOf(item)) }
-	handler := cache.ResourceEventHandlerFuncs{AddFunc: changed, DeleteFunc: changed, UpdateFunc: func(old, item any) {
+	gone := func(item any) {
+		s.orphaning.Delete(kube.Unwrap(item).GetUID())
+		changed(item)
+	}
+	handler := cache.ResourceEventHandlerFuncs{AddFunc: changed, DeleteFunc: gone, UpdateFunc: func(old, item any) {
 		if s.needsReconcile(kube.Unwrap(old), kube.Unwrap(item)) {
 			changed(item)
 		}
@@ -41,9 +51,47 @@ func (s *ownerStore) watch(ctx context.Context, namespaces []string, wake func(t
 		if err != nil {
 			return err
 		}
-		s.watches[namespace] = resource.Typed().Watch(ctx, kube.WatchOptions{Shrink: kube.Slim, Handler: handler})
+		s.watches[namespace] = resource.Typed().Watch(ctx, kube.WatchOptions{Shrink: s.shrink, Handler: handler})
 	}
 	return nil
+}
+
+// shrink sees every version of a resource before a reconcile can.
+func (s *ownerStore) shrink(obj metav1.Object) metav1.Object {
+	if obj.GetDeletionTimestamp() != nil && slices.Contains(obj.GetFinalizers(), metav1.FinalizerOrphanDependents) {
+		s.orphaning.Store(obj.GetUID(), true)
+	}
+	return kube.Slim(obj)
+}
+
+// isDeleted asks the API server whether a resource is gone, or is being deleted.
+func (s *ownerStore) isDeleted(ctx context.Context, obj *stored) (bool, error) {
+	resource, err := s.client.Resource(s.kind, obj.Namespace)
+	if err != nil {
+		return false, err
+	}
+	live, err := resource.MetadataOnly().Get(ctx, obj.Name)
+	if err != nil {
+		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
+	}
+	return live.GetUID() != obj.UID || live.GetDeletionTimestamp() != nil, nil
+}
+
+// orphanDependents changes a deletion that has begun, so that the garbage collector removes the children's owner references.
+func (s *ownerStore) orphanDependents(ctx context.Context, obj *stored) (*stored, error) {
+	resource, err := s.client.Resource(s.kind, obj.Namespace)
+	if err != nil {
+		return obj, err
+	}
+	if err := resource.DeleteWith(ctx, obj.Name, obj.UID, metav1.DeletePropagationOrphan); err != nil {
+		return obj, fmt.Errorf("asking the garbage collector to keep the children: %w", err)
+	}
+	answer, err := resource.Typed().Get(ctx, obj.Name)
+	if err != nil {
+		return obj, err
+	}
+	updated, _ := kube.Slim(answer).(*stored)
+	return updated, nil
 }
 
 // covers reports whether the resources of a namespace are watched.

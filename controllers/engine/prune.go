@@ -45,6 +45,10 @@ func (p pruner) prune(ctx context.Context, applied progress) error {
 	if err := p.release(ctx, unrendered, p.policy.fateOf); err != nil {
 		return err
 	}
+	if p.owner.object.Generation != p.owner.generation {
+		// A newer spec may have come with the finalizer that it needs, and its own reconcile follows.
+		return nil
+	}
 	leftOutOfReach := p.owner.inventory.any(func(entry inventoryEntry) bool {
 		return unrendered(entry.ref.objectID) && p.owner.outOfReach(entry.ref.objectID)
 	})
@@ -113,7 +117,8 @@ func (p pruner) findRecorded(ctx context.Context, entry inventoryEntry) (live *o
 			return nil, err
 		}
 	}
-	if p.owner.applied(live) || live.UID == entry.UID && p.owner.owns(live) {
+	// Other controllers copy a child's label and annotation to objects of their own, so those alone do not do.
+	if p.owner.applied(live) || live.UID == entry.UID && p.owner.owns(live) && (live.fields != "" || p.owner.controls(live)) {
 		return live, nil
 	}
 	return nil, nil

@@ -3,8 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -12,6 +14,7 @@ import (
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/budget"
 )
 
 // The pace of retries. A resource whose children are watched is also woken by any event that concerns it.
@@ -28,6 +31,8 @@ type reconciler[T Resource, S, F any] struct {
 	// name is the kind in lower case.
 	name   string
 	states *stateGauge
+	// objected holds, by name, the last Event about objections that this process has stored for a resource.
+	objected sync.Map
 	// recheck paces the reconciles of a resource that impersonates and is not ready.
 	recheck workqueue.TypedRateLimiter[types.NamespacedName]
 }
@@ -43,6 +48,13 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 	if object == nil || r.Admission.Foreign(object) {
 		return reconcile.Result{}, r.letGo(ctx, id, object)
 	}
+
+	cost := budget.CostOf(object.Spec)
+	if !r.engine.budget.TryTake(cost) {
+		// Waiting here would keep a worker from the ordinary resources.
+		return reconcile.Result{RequeueAfter: firstRetry}, nil
+	}
+	defer r.engine.budget.Return(cost)
 
 	run, err := r.admit(id, object)
 	if err != nil {
@@ -66,11 +78,33 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 		err = run.converge(ctx)
 	}
 
+	if run.lifecycle.Orphan && !run.owner.deleting() && (run.owner.specChanged || !run.progress.complete) {
+		err = errors.Join(err, run.pruner().dropReferences(ctx))
+	}
+
 	verdict := judge(run.progress, err)
 	if err := run.report(ctx, verdict); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
+	r.warnOfObjections(ctx, run)
 	return run.access.next(ctx, verdict)
+}
+
+// warnOfObjections says once that a resource runs although admission would refuse it today.
+func (r *reconciler[T, S, F]) warnOfObjections(ctx context.Context, run *reconciliation[T, S, F]) {
+	name := run.owner.id.NamespacedName
+	if len(run.objections) == 0 || len(run.specErrors) > 0 || run.owner.deleting() {
+		r.objected.Delete(name)
+		return
+	}
+	type warning struct {
+		about   types.UID
+		message string
+	}
+	now := warning{run.owner.object.UID, "This resource keeps running, but a new one like it would be refused: " + describeFindings(run.objections)}
+	if before, _ := r.objected.Swap(name, now); before != now {
+		run.journal.emit(ctx, event{corev1.EventTypeWarning, "WouldBeRefused", now.message})
+	}
 }
 
 // converge brings the children to what the spec says.
@@ -122,6 +156,7 @@ func (r *reconciler[T, S, F]) letGo(ctx context.Context, id ownerID, foreign *st
 	r.engine.followed.retain(id, nil)
 	r.states.forget(id.NamespacedName)
 	r.recheck.Forget(id.NamespacedName)
+	r.objected.Delete(id.NamespacedName)
 	if foreign == nil {
 		return nil
 	}

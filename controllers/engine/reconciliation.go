@@ -21,6 +21,8 @@ type reconciliation[T Resource, S, F any] struct {
 	// admitted is valid only if specErrors is empty.
 	admitted   S
 	specErrors field.ErrorList
+	// objections would refuse a write, but do not stop a reconcile.
+	objections field.ErrorList
 
 	outcome  Outcome[S, F]
 	progress progress
@@ -52,7 +54,7 @@ func (r *reconciler[T, S, F]) admit(id ownerID, object *stored) (*reconciliation
 	facts := r.engine.Platform.Facts()
 	obj, settings, report := r.Admission.Admit(raw, facts)
 
-	run := &reconciliation[T, S, F]{Kind: r.Kind, states: r.states, obj: obj, admitted: settings, specErrors: report.Errors}
+	run := &reconciliation[T, S, F]{Kind: r.Kind, states: r.states, obj: obj, admitted: settings, specErrors: report.Errors, objections: report.Objections}
 	if report.Failed() {
 		// A spec that does not decode may have stopped the decoder before it reached the status.
 		whole.Spec = nil

@@ -55,22 +55,22 @@ var (
 // Kind describes the kind to the command line.
 func Kind() controllers.Kind {
 	rules := jaegerrules.NewRules()
-	admission := rules.Admission()
+	controller := &engine.Kind[*jaegerv1.Jaeger, settings.Settings, render.Facts]{
+		Admission:   rules.Admission(),
+		Children:    children(),
+		Gather:      gather,
+		Resolve:     resolve,
+		Render:      render.Plan,
+		Summarize:   summarize,
+		Predecessor: predecessor(),
+	}
 	return controllers.Kind{
-		Name:      "jaeger",
-		Flags:     rules.Bind,
-		Reviewers: []webhooks.Reviewer{admission},
-		Sample:    sample,
-		Advice:    legacy.Advice,
-		Controller: &engine.Kind[*jaegerv1.Jaeger, settings.Settings, render.Facts]{
-			Admission:   admission,
-			Children:    children(),
-			Gather:      gather,
-			Resolve:     resolve,
-			Render:      render.Plan,
-			Summarize:   summarize,
-			Predecessor: predecessor(),
-		},
+		Name:       "jaeger",
+		Flags:      rules.Bind,
+		Reviewers:  []webhooks.Reviewer{controller.Reviewer()},
+		Sample:     sample,
+		Advice:     legacy.Advice,
+		Controller: controller,
 	}
 }
 

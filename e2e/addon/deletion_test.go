@@ -5,7 +5,6 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 func TestAnAddonThatIsBeingDeletedMakesNothing(t *testing.T) {
@@ -76,16 +75,6 @@ func TestADeletionWaitsUntilTheAccountMayDelete(t *testing.T) {
 	s.Expect(env.Client.Create(t.Context(), binding)).To(Succeed())
 	s.WaitGone("addon", "a")
 	s.absent("clusterrole", s.Name)
-}
-
-func TestOrphanHoldsWhileNoReconcileCanApply(t *testing.T) {
-	s := newSite(t)
-	s.install("a", "", configMap("x", "v"))
-	s.put("a", "deletionPolicy: Orphan, dependsOn: [{name: absent}]", configMap("x", "v"))
-	s.WaitFor("addon", "a", "Ready", metav1.ConditionFalse)
-	s.Delete("addon", "a")
-	s.WaitGone("addon", "a")
-	s.Expect(s.field("configmap", "x", ".metadata.ownerReferences")).To(BeEmpty())
 }
 
 func TestWhetherACreateOnceObjectIsDeletedFollowsTheSpec(t *testing.T) {

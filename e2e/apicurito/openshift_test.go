@@ -5,7 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/usher-operator/usher/controllers/engine"
+	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/e2e/cluster"
 	"github.com/usher-operator/usher/e2e/harness"
 )
@@ -93,7 +93,7 @@ func TestLinksGoWithAResourceDeletedWhileUsherIsDown(t *testing.T) {
 func TestTheFinalizerLastsOnlyAsLongAsTheLinks(t *testing.T) {
 	g, ns := onOpenShift(t)
 	install(ns, "a", "size: 0")
-	g.Expect(ns.MustObject("apicurito", "a").GetFinalizers()).To(ConsistOf(engine.Finalizer))
+	g.Expect(ns.MustObject("apicurito", "a").GetFinalizers()).To(ConsistOf(commonv1.Finalizer))
 
 	install(ns, "a", "size: 0, expose: {type: none}")
 	g.Expect(links(ns)).To(BeEmpty())

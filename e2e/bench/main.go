@@ -25,6 +25,7 @@ type settings struct {
 	idle                      time.Duration
 	// profiles is a folder for CPU and heap profiles of each run, or empty.
 	profiles string
+	largest  bool
 	binary   string
 	runArgs  []string
 }
@@ -37,6 +38,7 @@ func main() {
 	flag.IntVar(&s.runs, "runs", 5, "most runs for each column, whose median is shown")
 	flag.DurationVar(&s.idle, "idle", 15*time.Second, "how long to count requests while nothing changes")
 	flag.StringVar(&s.profiles, "profiles", "", "folder for profiles of Usher and the API server; taking them costs time and memory")
+	flag.BoolVar(&s.largest, "largest", false, "measure only the memory for the largest allowed specs")
 	flag.Parse()
 	s.runArgs = flag.Args()
 
@@ -57,6 +59,9 @@ func measureAll(ctx context.Context, s settings) (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	if s.binary, err = unpackUsher(ctx, dir); err != nil {
 		return err
+	}
+	if s.largest {
+		return measureLargest(ctx, s)
 	}
 	if s.writers, err = bestWriters(ctx, s); err != nil {
 		return err

@@ -92,7 +92,12 @@ func patchOptions(options []client.PatchOption) *client.PatchOptions {
 
 // Delete removes the object of that name and UID. The garbage collector then removes what it owns.
 func (r Resource) Delete(ctx context.Context, name string, uid types.UID) error {
-	return r.api.Delete(ctx, r.object(name), client.Preconditions{UID: &uid}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+	return r.DeleteWith(ctx, name, uid, metav1.DeletePropagationBackground)
+}
+
+// DeleteWith is Delete with a choice of what becomes of the object's dependents.
+func (r Resource) DeleteWith(ctx context.Context, name string, uid types.UID, dependents metav1.DeletionPropagation) error {
+	return r.api.Delete(ctx, r.object(name), client.Preconditions{UID: &uid}, client.PropagationPolicy(dependents))
 }
 
 func (r Resource) list(ctx context.Context, options metav1.ListOptions) (client.ObjectList, error) {

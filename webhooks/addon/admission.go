@@ -57,6 +57,12 @@ func (rules) Access(old, obj *addonv1.Addon) []webhooks.Access {
 	}}
 }
 
+// NeedsFinalizer implements webhooks.FinalizerRules. The objects may still have their owner
+// references when an Addon that orphans them is deleted, and the finalizer gives time to remove those.
+func (rules) NeedsFinalizer(obj *addonv1.Addon) bool {
+	return obj.Spec.DeletionPolicy == addonv1.DeletionPolicyOrphan
+}
+
 // Lifecycle is the part of the spec that the reconciler needs even while the rest is invalid.
 type Lifecycle struct {
 	// ServiceAccount is empty unless the spec has a valid name.

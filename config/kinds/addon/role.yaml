@@ -18,6 +18,7 @@ rules:
   resources:
   - addons
   verbs:
+  - delete
   - get
   - list
   - patch

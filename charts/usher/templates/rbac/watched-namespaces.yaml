@@ -159,7 +159,7 @@ rules:
   verbs: ["get", "impersonate"]
 - apiGroups: ["usher.dev"]
   resources: ["addons"]
-  verbs: ["get", "list", "patch", "watch"]
+  verbs: ["delete", "get", "list", "patch", "watch"]
 - apiGroups: ["usher.dev"]
   resources: ["addons/finalizers"]
   verbs: ["update"]

@@ -19,6 +19,7 @@ rules:
   resources:
   - addons
   verbs:
+  - delete
   - get
   - list
   - patch

@@ -1,0 +1,82 @@
+package webhooks
+
+// Review judges one write. An error means that it could not be judged.
+func (a *Admission[T, S]) Review(req Request) (Verdict, error) {
+	sent := a.read(req.Object, false)
+	if handover, foreign := a.handover(sent.metadata); foreign && !req.Offline {
+		return Verdict{Foreign: true, Report: Report{Warnings: []Warning{newWarning("", handover)}}}, nil
+	}
+	if len(sent.excesses) > 0 {
+		var allowed bool
+		if sent, allowed = a.readPastLimits(req, sent); !allowed {
+			return Verdict{Report: Report{Errors: sent.excesses.asErrors()}}, nil
+		}
+	}
+
+	verdict := Verdict{Report: sent.report, metadata: sent.metadata}
+	if sent.decoded {
+		if err := a.normalize(sent.obj, req, &verdict); err != nil {
+			return Verdict{}, err
+		}
+	}
+	access, reviewsAccess := a.rules.(AccessRules[T])
+	reviewsAccess = reviewsAccess && req.Phase != Mutating
+
+	var old T
+	if req.Old != nil && (reviewsAccess || verdict.Failed() || len(verdict.Objections) > 0) {
+		old = a.compareWithStored(req, sent.decoded, &verdict.Report)
+	}
+	if reviewsAccess {
+		verdict.Access = access.Access(old, sent.obj)
+	}
+	verdict.Errors, verdict.Objections = append(verdict.Errors, verdict.Objections...), nil
+	verdict.shorten()
+	return verdict, nil
+}
+
+// readPastLimits allows a write that is past a limit only if it shrinks a resource that was past it
+// already. Such a write is then judged in full, so that size is never a way around a check.
+func (a *Admission[T, S]) readPastLimits(req Request, refused reading[T]) (reading[T], bool) {
+	if req.Old == nil || !shrinks(req.Old, req.Object) {
+		return refused, false
+	}
+	stored := a.read(req.Old, true)
+	if a.Foreign(stored.metadata) || !refused.excesses.within(stored.excesses) {
+		return refused, false
+	}
+	// Only decoding shows the limits of the kind itself.
+	sent := a.read(req.Object, true)
+	for _, err := range sent.excesses.asErrors() {
+		sent.report.Warnings = append(sent.report.Warnings, newWarning(err.Field, err.Detail+". Until then, every edit must shrink the spec"))
+	}
+	return sent, sent.excesses.within(stored.excesses)
+}
+
+// compareWithStored excuses the findings that the stored object has too. It returns that object,
+// or nil if the write needs the rights of a create because Usher could not have judged what is stored.
+func (a *Admission[T, S]) compareWithStored(req Request, decoded bool, report *Report) T {
+	var none T
+	stored := a.read(req.Old, true)
+	switch {
+	case a.Foreign(stored.metadata):
+		return none
+	case stored.decoded:
+		a.judge(stored.obj, req, &stored.report)
+	}
+	// No rule has seen a write that does not decode, so only a step towards removing its content is let through.
+	if decoded || shrinks(req.Old, req.Object) {
+		report.ratchet(stored.report)
+	}
+	if !stored.decoded {
+		return none
+	}
+	return stored.obj
+}
+
+// judge runs the rules on an object of a request.
+func (a *Admission[T, S]) judge(obj T, req Request, report *Report) {
+	settings := a.rules.Admit(obj, req.Platform, report)
+	if a.checkResult != nil && req.Phase != Mutating && !report.Failed() {
+		a.checkResult(obj, settings, req.Platform, report.Objecting())
+	}
+}
