@@ -22,7 +22,7 @@ func decode(raw []byte, obj any, report *Report) bool {
 	for _, path := range unknown {
 		// Outside spec, an unknown field only means that the server is newer than this build.
 		if strings.HasPrefix(path, "spec.") {
-			report.Forbidden(field.NewPath(path), "unknown field: check its spelling and indentation")
+			report.Forbidden(field.NewPath(path), "unknown field: %s", strict.Advice(obj, path))
 		}
 	}
 	return len(errs) == 0

@@ -37,7 +37,7 @@ func (rules) Admit(obj *addonv1.Addon, _ platform.Facts, report *webhooks.Report
 
 	var sound bool
 	if settings.Pipeline, sound = admitPipeline(obj, report); sound {
-		settings.Inline = admitManifests(spec.Source.Inline, settings.Pipeline, report)
+		settings.Inline = admitManifests(spec, settings.Pipeline, report)
 	}
 	return settings
 }

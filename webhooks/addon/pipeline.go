@@ -108,7 +108,8 @@ func admitTarget(given addonv1.PatchTarget, path *field.Path, report *webhooks.R
 
 // admitManifests builds the objects of an inline source, as the reconciler would. Admission cannot read any other
 // source, so for those it checks only the patches.
-func admitManifests(inline *string, options manifest.Options, report *webhooks.Report) []*manifest.Object {
+func admitManifests(spec *addonv1.AddonSpec, options manifest.Options, report *webhooks.Report) []*manifest.Object {
+	inline := spec.Source.Inline
 	if inline == nil {
 		record(manifest.CheckPatches(options), report)
 		return nil
@@ -116,7 +117,7 @@ func admitManifests(inline *string, options manifest.Options, report *webhooks.R
 	options.InlineBytes = len(*inline)
 	built := manifest.Build([]manifest.File{{Text: []byte(*inline)}}, options)
 	record(built.Findings, report)
-	record(manifest.CheckTypes(built.Objects), report)
+	record(manifest.Check(built.Objects, spec.Adopt), report)
 	if len(built.Errors) == 0 && len(built.Objects) == 0 {
 		report.Warn(sourcePath.Child("inline"), "holds no object, so pruning removes everything that this Addon applied before")
 	}
@@ -136,6 +137,10 @@ func record(findings manifest.Findings, report *webhooks.Report) {
 	for _, finding := range findings.Errors {
 		path, finding := split(finding)
 		report.Invalid(path, webhooks.Hidden, "%s", finding)
+	}
+	for _, finding := range findings.Objections {
+		path, finding := split(finding)
+		report.Objecting().Invalid(path, webhooks.Hidden, "%s", finding)
 	}
 	for _, finding := range findings.Warnings {
 		path, finding := split(finding)

@@ -139,7 +139,7 @@ func TestCommonLabelsStayOutOfSelectorsAndTemplates(t *testing.T) {
 
 func TestTypesOfBuiltInKindsAreChecked(t *testing.T) {
 	g := NewWithT(t)
-	found := manifest.CheckTypes(objects(g, configMap+`data:
+	found := manifest.Check(objects(g, configMap+`data:
   port: 80
 ---
 apiVersion: v1
@@ -154,10 +154,10 @@ spec:
   prots: []
 ---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: d}, anything: 1}
-`, manifest.Options{}))
+`, manifest.Options{}), false)
 	g.Expect(texts(found.Errors)).To(MatchRegexp(`^line \d: data.* of ConfigMap "a": must be a string \(put it in quotes\), not a JSON \w+\nline \d+: .*Secret "b".*base64[^\n]*$`))
 	g.Expect(texts(found.Errors)).NotTo(ContainSubstring("hunter2"))
-	g.Expect(texts(found.Warnings)).To(HavePrefix(`line 17: Service "c" has the unknown field spec.prots`))
+	g.Expect(texts(found.Objections)).To(Equal(`line 17: Service "c" has the unknown field spec.prots: did you mean "ports"?`))
 }
 
 func TestTheDigestIsThatOfSha256sum(t *testing.T) {
@@ -177,7 +177,7 @@ func TestADevelopmentBuildMeetsTheVersionThatItLeadsTo(t *testing.T) {
 
 func TestAQuantityThatWouldTakeHoursToReadIsRefused(t *testing.T) {
 	const quota = "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: a}\nspec:\n  hard: {cpu: '1e-999999999'}\n"
-	found := manifest.CheckTypes(manifest.Build([]manifest.File{{Text: []byte(quota)}}, manifest.Options{}).Objects)
+	found := manifest.Check(manifest.Build([]manifest.File{{Text: []byte(quota)}}, manifest.Options{}).Objects, false)
 	NewWithT(t).Expect(texts(found.Errors)).To(HavePrefix(`line 5: spec.hard.cpu of ResourceQuota "a": not a quantity`))
 }
 

@@ -48,6 +48,8 @@ func (f Finding) String() string {
 // Findings are the first errors and warnings that the pipeline met.
 type Findings struct {
 	Errors, Warnings []Finding
+	// Objections refuse a write of the Addon, but do not stop one that is stored.
+	Objections []Finding
 }
 
 func (f *Findings) failed() bool {
@@ -57,6 +59,12 @@ func (f *Findings) failed() bool {
 func (f *Findings) refuse(at Position, format string, args ...any) {
 	if len(f.Errors) < maxFindings {
 		f.Errors = append(f.Errors, Finding{at, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (f *Findings) object(at Position, format string, args ...any) {
+	if len(f.Objections) < maxFindings {
+		f.Objections = append(f.Objections, Finding{at, fmt.Sprintf(format, args...)})
 	}
 }
 

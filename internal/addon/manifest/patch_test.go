@@ -96,7 +96,7 @@ func TestAnyShapeOfManifestAndPatchIsHandledAndKeepsTheName(t *testing.T) {
 		options := patched("{"+fields.Example(-seed-1)+"}", &manifest.Target{Kind: "Pod"})
 		options.Images, options.Labels = manifest.Images{Registry: "m.example.com", PullSecret: "m"}, map[string]string{"a": "b"}
 		result := build(pod, options)
-		manifest.CheckTypes(result.Objects)
+		manifest.Check(result.Objects, false)
 		for _, object := range result.Objects {
 			NewWithT(t).Expect(object.DeepCopy().GetName()).To(Equal("a"), "%s patched by %s", pod, options.Patches[0].Text)
 		}
