@@ -44,7 +44,16 @@ func inputsPastALimit() []oversized {
 			jaegerStart + "  envFrom:\n" + numberedLines(60, "  - secretRef: {name: s%d-%d}\n") + "  allInOne:\n    volumes:\n" + numberedLines(41, "    - {name: v%d, configMap: {name: c%d}}\n"),
 			"101 Secrets and ConfigMaps.* limit is 100",
 		},
-		{"a child's data", jaegerStart + "  ui: {options: {a: '" + strings.Repeat("x", 600_000) + "'}}\n  allInOne: {options: {collector.tags: 'a=" + strings.Repeat("$", 400_000) + "'}}", "more than 1 MiB of data"},
+		{
+			"a child's data",
+			jaegerStart + "  strategy: production\n  storage: {type: elasticsearch, options: {es.server-urls: 'http://a', es.tags-as-fields.include: " + strings.Repeat("x", 600_000) + "}}",
+			"spec.storage.options: .* more than 1 MiB of data",
+		},
+		{
+			"a child's annotations",
+			jaegerStart + "  annotations: {a: " + strings.Repeat("x", 200_000) + "}\n  allInOne: {annotations: {b: " + strings.Repeat("x", 200_000) + "}}",
+			"more than 256 KiB of annotations",
+		},
 		{"option keys", jaegerStart + "  storage:\n    options:\n" + numberedLines(2001, "      k%d: %d\n"), "2,?000"},
 		{"option levels", jaegerStart + "  storage: {options: " + nested(33) + "}", "32"},
 		{"free-form keys", jaegerStart + "  ui:\n    options:\n" + numberedLines(2001, "      k%d: %d\n"), "2,?000"},

@@ -171,7 +171,7 @@ func (f *migrateFlags) reportOnFiles(cmd *cobra.Command, args []string, show fun
 	if err := errors.Join(printFindings(cmd.ErrOrStderr(), others), show(report)); err != nil {
 		return err
 	}
-	if report.Blocked() || offline.Summarize(others).Invalid > 0 {
+	if report.Blocked() || offline.Summarize(others, false).Invalid > 0 {
 		return errInvalid
 	}
 	return nil

@@ -32,7 +32,7 @@ func printStream(cmd *cobra.Command, results []*offline.Result, stream []byte) e
 	if err := printFindings(cmd.ErrOrStderr(), results); err != nil {
 		return err
 	}
-	summary := offline.Summarize(results)
+	summary := offline.Summarize(results, false)
 	if summary.Invalid > 0 || summary.Skipped > 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), summary)
 	}

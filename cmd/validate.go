@@ -19,6 +19,7 @@ type verdicts struct {
 func newValidateCommand() *cobra.Command {
 	var files fileFlags
 	var output string
+	var strict bool
 	cmd := &cobra.Command{
 		Use:   "validate -f PATH...",
 		Short: "Give the cluster's verdict on manifests, without a cluster",
@@ -35,16 +36,17 @@ Documents of other kinds are skipped and counted. Exit status: 0 valid, 1 invali
 			if err != nil {
 				return err
 			}
-			return printVerdicts(cmd, results, asJSON)
+			return printVerdicts(cmd, results, asJSON, strict)
 		},
 	}
 	files.bind(cmd.Flags(), allKinds())
 	cmd.Flags().StringVarP(&output, "output", "o", "text", "text or json")
+	cmd.Flags().BoolVar(&strict, "strict", false, "count a document that has a warning as invalid")
 	return cmd
 }
 
-func printVerdicts(cmd *cobra.Command, results []*offline.Result, asJSON bool) error {
-	summary := offline.Summarize(results)
+func printVerdicts(cmd *cobra.Command, results []*offline.Result, asJSON, strict bool) error {
+	summary := offline.Summarize(results, strict)
 	var err error
 	if asJSON {
 		judged := slices.DeleteFunc(results, func(result *offline.Result) bool { return result.Skipped })

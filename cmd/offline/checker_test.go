@@ -147,7 +147,7 @@ func TestOtherKindsAreSkippedAndCounted(t *testing.T) {
 ---
 {apiVersion: gadgets.example.com/v1, kind: Sprocket}
 `)
-	NewWithT(t).Expect(offline.Summarize(results)).To(Equal(offline.Summary{Valid: 1, Skipped: 3}))
+	NewWithT(t).Expect(offline.Summarize(results, false)).To(Equal(offline.Summary{Valid: 1, Skipped: 3}))
 }
 
 func TestAFolderIsReadAtAnyDepthAndMayHoldOtherYAML(t *testing.T) {
@@ -164,7 +164,7 @@ func TestAFolderIsReadAtAnyDepthAndMayHoldOtherYAML(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	results, err := newChecker().Check(t.Context(), inputs)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(offline.Summarize(results)).To(Equal(offline.Summary{Valid: 2, Skipped: 2}))
+	g.Expect(offline.Summarize(results, false)).To(Equal(offline.Summary{Valid: 2, Skipped: 2}))
 }
 
 func TestTheWorldAnswersFromTheFiles(t *testing.T) {

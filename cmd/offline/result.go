@@ -63,14 +63,14 @@ type Summary struct {
 	Skipped int `json:"skipped"`
 }
 
-// Summarize counts the results by verdict.
-func Summarize(results []*Result) Summary {
+// Summarize counts the results by verdict. With strict, a warning makes a document invalid.
+func Summarize(results []*Result, strict bool) Summary {
 	var summary Summary
 	for _, result := range results {
 		switch {
 		case result.Skipped:
 			summary.Skipped++
-		case len(result.Errors) > 0:
+		case len(result.Errors) > 0, strict && len(result.Warnings) > 0:
 			summary.Invalid++
 		default:
 			summary.Valid++

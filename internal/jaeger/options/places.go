@@ -192,6 +192,9 @@ func (s Shape) closest(place Place, name string) (*Option, bool) {
 		if known, ok := suggest.Closest(name, names); ok {
 			return Lookup(known)
 		}
+		if unprefixed == "enabled" {
+			continue // Too many options end in this for it to tell which was meant.
+		}
 		if i := slices.IndexFunc(names, func(known string) bool { return known == unprefixed || strings.HasSuffix(known, "."+unprefixed) }); i >= 0 {
 			return Lookup(names[i])
 		}

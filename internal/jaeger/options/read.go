@@ -119,6 +119,9 @@ func (r *reader) unknownReason(name string) string {
 	if r.unknown++; r.unknown > maxSuggestions {
 		return unknown
 	}
+	if path, found := r.place.specField(name); found {
+		return "is a field of the spec, and not an option: move it to " + path
+	}
 	option, found := r.shape.closest(r.place, name)
 	if !found {
 		return unknown + ": remove it, or put Jaeger v2 settings in the component's config field"
