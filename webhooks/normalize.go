@@ -41,7 +41,8 @@ func (a *Admission[T, S]) normalize(obj T, req Request, verdict *Verdict) error 
 		return err
 	}
 	verdict.record(changes, allowsRewrites(obj, &verdict.Report) && !slices.Contains(literalManagers, manager))
-	if rules, ok := a.rules.(FinalizerRules[T]); ok && rules.NeedsFinalizer(obj) {
+	// The offline commands leave the finalizer out, since their output may become someone's manifest.
+	if rules, ok := a.rules.(FinalizerRules[T]); ok && !req.Offline && rules.NeedsFinalizer(obj) {
 		verdict.addFinalizer(obj)
 	}
 	return nil

@@ -53,7 +53,7 @@ func TestConstantDefaultsAreStoredAndShorthandIsNormalised(t *testing.T) {
 	digest := strings.Repeat("ab", 32)
 	for sent, want := range map[string]string{
 		"{}": "{interval: 5m, prune: true, deletionPolicy: Delete}",
-		"{interval: 1d, prune: false, deletionPolicy: orphan, imageRegistry: m.example.com/}": "{interval: 24h, prune: false, deletionPolicy: Orphan, imageRegistry: m.example.com}",
+		"{interval: 1d, prune: false, deletionPolicy: delete, imageRegistry: m.example.com/}": "{interval: 24h, prune: false, deletionPolicy: Delete, imageRegistry: m.example.com}",
 		"{source: {package: null, configMapRef: {name: a, sha256: 'SHA256:" + strings.ToUpper(digest) + "  -'}}}": "{interval: 5m, prune: true, deletionPolicy: Delete, " +
 			"source: {package: null, configMapRef: {name: a, sha256: " + digest + "}}}",
 	} {
@@ -124,6 +124,19 @@ func TestWhatHasNoEffectIsAWarning(t *testing.T) {
 		verdict := review(g, manifest(g, "spec: {"+spec+"}"), nil)
 		g.Expect(verdict.Errors).To(BeEmpty(), spec)
 		g.Expect(verdict.Warnings).To(HaveExactElements(HaveField("Field", want)), spec)
+	}
+}
+
+func TestOrphanIsStoredWithTheFinalizer(t *testing.T) {
+	g := NewWithT(t)
+	for before, after := range map[string]string{
+		"{}":                                `"finalizers":["usher.dev/cleanup"]`,
+		"{finalizers: [example.com/a]}":     `"finalizers":["example.com/a","usher.dev/cleanup"]`,
+		"{finalizers: [usher.dev/cleanup]}": `"finalizers":["usher.dev/cleanup"]`,
+		// The API server refuses a new finalizer on an object that is being deleted.
+		"{finalizers: [example.com/a], deletionTimestamp: '2026-01-01T00:00:00Z'}": `"finalizers":["example.com/a"]`,
+	} {
+		g.Expect(string(stored(g, manifest(g, "{metadata: "+before+", spec: {deletionPolicy: orphan}}")))).To(ContainSubstring(after))
 	}
 }
 

@@ -21,7 +21,7 @@ func TestALoggingConfigThatCouldNotRunIsRefusedByField(t *testing.T) {
 		{"selector: {exclude: [{}]}", "spec.selector.exclude[0]", "namespace or podNames"},
 		{"selector: {include: [{namespace: ../etc}]}", "spec.selector.include[0].namespace", "can match no name"},
 		{"selector: {include: [{podNames: [web, 'web-.*']}]}", "spec.selector.include[0].podNames[1]", "regular expression"},
-		{"selector: {include: [{podNames: [" + strings.Repeat("a,", 1001) + "]}]}", "spec.selector.include", "1000"},
+		{"selector: {include: [{podNames: [b]}, {podNames: [" + strings.Repeat("a,", 1000) + "]}]}", "spec.selector.include", "1000"},
 		{"kubeAuditLogs: {enabled: true, pathPrefix: /var/log/../../etc}", "spec.kubeAuditLogs.pathPrefix", "without .."},
 		{"kubeAuditLogs: {enabled: true, pathPrefix: /etc/}", "spec.kubeAuditLogs.pathPrefix", "/etc/otel"},
 		{"kubeAuditLogs: {enabled: true, auditFilename: ../shadow}", "spec.kubeAuditLogs.auditFilename", "pathPrefix"},
@@ -66,7 +66,7 @@ func TestAMonitoringConfigThatCouldNotRunIsRefusedByField(t *testing.T) {
 		{jobs("{jobName: a, targets: ['a:1,b:2']}"), list + "[0].targets[0]", "host:port"},
 		{jobs("{jobName: a, targets: ['a:1'], scrapeInterval: '30'}"), list + "[0].scrapeInterval", "no unit"},
 		{jobs("{jobName: a, targets: ['a:1'], scrapeInterval: 5ms}"), list + "[0].scrapeInterval", "at least 1s"},
-		{jobs("{jobName: a, targets: [" + strings.Repeat("a,", 1001) + "]}"), list, "1000"},
+		{jobs("{jobName: b, targets: [b]}, {jobName: a, targets: [" + strings.Repeat("a,", 1000) + "]}"), list, "1000"},
 		{"otelSpec: {wal: {enabled: true, truncateFrequency: {seconds: -1}}}", "spec.otelSpec.wal.truncateFrequency.seconds", "at least 0"},
 	})
 }

@@ -91,6 +91,7 @@ spec:
           valueFrom:
             resourceFieldRef:
               resource: limits.memory
+              divisor: "1"
         {{- end }}
         {{- with .Values.env }}
         {{- toYaml . | nindent 8 }}
