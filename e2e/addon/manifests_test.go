@@ -19,8 +19,10 @@ func service(name, spec string) string {
 	return object("v1", "Service", name, "spec: {"+spec+"}")
 }
 
-// invalidService is accepted as part of an Addon, but the API server refuses to store it.
-var invalidService = service("invalid", "ports: []")
+// badNodePort is a mistake that only the API server can find, since only it knows its range of node ports.
+const badNodePort = "type: NodePort, ports: [{port: 80, nodePort: 1}]"
+
+var invalidService = service("invalid", badNodePort)
 
 func rbac(kind, name, rest string) string {
 	return object("rbac.authorization.k8s.io/v1", kind, name, rest)

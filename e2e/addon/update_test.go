@@ -27,7 +27,7 @@ func TestAnInvalidEditDeletesNothingEvenWithRecreationOn(t *testing.T) {
 	s.WaitReady("addon", "a")
 	serviceUID := s.uid("service", "x")
 
-	s.put("a", "recreate: true", service("x", "ports: []"), volume, claim("ReadWriteMany"))
+	s.put("a", "recreate: true", service("x", badNodePort), volume, claim("ReadWriteMany"))
 	s.Expect(s.trouble("a", "ApplyFailed")).To(And(ContainSubstring("spec.ports"), ContainSubstring("immutable")))
 	s.Expect(s.reconciles(2).Verbs("delete")).To(BeEmpty())
 	s.Expect(s.uid("service", "x")).To(Equal(serviceUID))
