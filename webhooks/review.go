@@ -60,8 +60,11 @@ func (a *Admission[T, S]) compareWithStored(req Request, decoded bool, report *R
 	switch {
 	case a.Foreign(stored.metadata):
 		return none
-	case stored.decoded:
+	case stored.decoded && len(report.Objections) > 0:
 		a.judge(stored.obj, req, &stored.report)
+	case stored.decoded:
+		// The result check is costly, and there is no objection that it could excuse.
+		a.rules.Admit(stored.obj, req.Platform, &stored.report)
 	}
 	// No rule has seen a write that does not decode, so only a step towards removing its content is let through.
 	if decoded || shrinks(req.Old, req.Object) {
