@@ -150,6 +150,10 @@ linters:
       # A table of cases is long without being hard to read.
       - path: _test\.go
         linters: [funlen]
+      # Users' monitors still have the fields that prometheus-operator has deprecated.
+      - path: controllers/collector/monitors/
+        linters: [staticcheck]
+        text: SA1019
 
 formatters:
   enable: [gofmt, goimports]

@@ -40,6 +40,11 @@ func inputsPastALimit() []oversized {
 		{"tags", jaegerStart + "  allInOne: {options: {collector.tags: '" + numberedLines(40_000, "k%d=%d,") + "a=b'}}", "options.collector.tags: .* 40001 items"},
 		{"tags in a variable", jaegerStart + "  env: [{name: COLLECTOR_TAGS, value: '" + numberedLines(1000, "k%d=%d,") + "a=b'}]", "COLLECTOR_TAGS.: .* 1001 items"},
 		{
+			"tags through a variable",
+			jaegerStart + "  env: [{name: T, value: '" + numberedLines(1000, "k%d=%d,") + "a=b'}]\n  allInOne: {options: {collector.tags: $(T)}}",
+			"collector.tags: .* limit of 1000 items",
+		},
+		{
 			"secrets",
 			jaegerStart + "  envFrom:\n" + numberedLines(60, "  - secretRef: {name: s%d-%d}\n") + "  allInOne:\n    volumes:\n" + numberedLines(41, "    - {name: v%d, configMap: {name: c%d}}\n"),
 			"101 Secrets and ConfigMaps.* limit is 100",

@@ -63,7 +63,8 @@ func (a *Admission[T, S]) Admit(raw []byte, facts platform.Facts) (T, S, Report)
 	stored := a.read(raw, true)
 	switch {
 	case len(raw) > MaxObjectBytes && len(partsOf(raw).Spec) > MaxObjectBytes:
-		// No release has run a spec of this size. Large metadata does not count, because no webhook sees it being added.
+		// No release has run a spec of this size. Large metadata does not count, because an edit
+		// of the metadata alone is not sent to the webhooks, and an accepted edit must not stall the resource.
 		stored.report.Add(stored.excesses.asErrors()...)
 	case stored.decoded:
 		stored.report.Objections = stored.excesses.asErrors()

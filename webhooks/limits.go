@@ -54,7 +54,7 @@ func (all excesses) asErrors() field.ErrorList {
 	return errs
 }
 
-// within reports whether no limit is passed by more than in earlier.
+// within reports whether no limit is passed by more than in earlier. It compares with the worst count for each limit, wherever that was.
 func (all excesses) within(earlier excesses) bool {
 	worst := map[string]int{}
 	for _, excess := range earlier {

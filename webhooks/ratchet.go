@@ -1,6 +1,7 @@
 package webhooks
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -13,7 +14,8 @@ import (
 func (r *Report) ratchet(known Report) {
 	r.Errors = r.excuse(r.Errors, known.Errors, identify, "still invalid, so the resource stays Stalled: ")
 	// An excused objection runs, so a different message must count as a different finding even if its value is hidden.
-	withDetail := func(err *field.Error) string { return identify(err) + err.Detail }
+	// A rule whose message holds something that moves, such as a line number, gives the rest of it as the origin.
+	withDetail := func(err *field.Error) string { return identify(err) + cmp.Or(err.Origin, err.Detail) }
 	r.Objections = r.excuse(r.Objections, known.Objections, withDetail, "is kept, but would be refused in a new resource: ")
 }
 

@@ -40,8 +40,8 @@ func (a *Admission[T, S]) readPastLimits(req Request, refused reading[T]) (readi
 	if req.Old == nil || !shrinks(req.Old, req.Object) {
 		return refused, false
 	}
-	stored := a.read(req.Old, true)
-	if a.Foreign(stored.metadata) || !refused.excesses.within(stored.excesses) {
+	stored, ours := a.readStored(req)
+	if !ours || !refused.excesses.within(stored.excesses) {
 		return refused, false
 	}
 	// Only decoding shows the limits of the kind itself.
@@ -56,9 +56,9 @@ func (a *Admission[T, S]) readPastLimits(req Request, refused reading[T]) (readi
 // or nil if the write needs the rights of a create because Usher could not have judged what is stored.
 func (a *Admission[T, S]) compareWithStored(req Request, decoded bool, report *Report) T {
 	var none T
-	stored := a.read(req.Old, true)
+	stored, ours := a.readStored(req)
 	switch {
-	case a.Foreign(stored.metadata):
+	case !ours:
 		return none
 	case stored.decoded && len(report.Objections) > 0:
 		a.judge(stored.obj, req, &stored.report)
@@ -66,7 +66,7 @@ func (a *Admission[T, S]) compareWithStored(req Request, decoded bool, report *R
 		// The result check is costly, and there is no objection that it could excuse.
 		a.rules.Admit(stored.obj, req.Platform, &stored.report)
 	}
-	// No rule has seen a write that does not decode, so only a step towards removing its content is let through.
+	// No rule has seen a write that does not decode, so its errors are excused only if it shrinks the spec.
 	if decoded || shrinks(req.Old, req.Object) {
 		report.ratchet(stored.report)
 	}
@@ -74,6 +74,18 @@ func (a *Admission[T, S]) compareWithStored(req Request, decoded bool, report *R
 		return none
 	}
 	return stored.obj
+}
+
+// readStored reports false for another operator's object. No limit was enforced on that one, so it is not decoded past them.
+func (a *Admission[T, S]) readStored(req Request) (reading[T], bool) {
+	stored := a.read(req.Old, false)
+	if a.Foreign(stored.metadata) {
+		return stored, false
+	}
+	if !stored.decoded && len(stored.excesses) > 0 {
+		stored = a.read(req.Old, true)
+	}
+	return stored, true
 }
 
 // judge runs the rules on an object of a request.

@@ -2,9 +2,9 @@ package engine
 
 import (
 	"context"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/usher-operator/usher/internal/kube"
 )
@@ -36,9 +36,16 @@ type access interface {
 	awaitDeletion(ctx context.Context, stranger ref) error
 
 	// next says when the owner is reconciled again.
-	next(ctx context.Context, v verdict) (reconcile.Result, error)
+	next(ctx context.Context, v verdict) schedule
 	// close releases what earlier reconciles needed and this one did not.
 	close()
+}
+
+// schedule says when a resource is reconciled again. The zero value leaves that to the next event.
+type schedule struct {
+	after time.Duration
+	// retry is an error for which the controller tries again, less and less often.
+	retry error
 }
 
 func wholeObjects[T any](items []T) []*unstructured.Unstructured {

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
@@ -79,7 +78,7 @@ func (i *impersonated) read(ctx context.Context, what ref) ([]*unstructured.Unst
 }
 
 // next checks a ready resource at its interval. Any other is checked soon, and then less and less often.
-func (i *impersonated) next(ctx context.Context, v verdict) (reconcile.Result, error) {
+func (i *impersonated) next(ctx context.Context, v verdict) schedule {
 	if v.retry != nil {
 		// Returning the error would make the controller ignore RequeueAfter, and with it the interval.
 		log.FromContext(ctx).Error(v.retry, "Reconcile failed")
@@ -91,13 +90,13 @@ func (i *impersonated) next(ctx context.Context, v verdict) (reconcile.Result, e
 	switch {
 	case v.reason == commonv1.ReasonInvalidSpec || v.reason == commonv1.ReasonSuspended:
 		// Only an edit can change these, and an edit starts a reconcile.
-		return reconcile.Result{}, nil
+		return schedule{}
 	case v.state == Ready:
-		return reconcile.Result{RequeueAfter: i.Interval}, nil
+		return schedule{after: i.Interval}
 	}
 	wait := i.recheck.When(key)
 	if i.Interval > 0 {
 		wait = min(wait, i.Interval)
 	}
-	return reconcile.Result{RequeueAfter: wait}, nil
+	return schedule{after: wait}
 }

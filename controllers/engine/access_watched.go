@@ -5,7 +5,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/usher-operator/usher/internal/kube"
 	"github.com/usher-operator/usher/internal/platform"
@@ -64,11 +63,11 @@ func (w *watched) follow(ctx context.Context, what subject) ([]any, error) {
 	return w.engine.followed.follow(ctx, w.owner, what)
 }
 
-func (w *watched) next(_ context.Context, v verdict) (reconcile.Result, error) {
+func (w *watched) next(_ context.Context, v verdict) schedule {
 	if v.renderAgain {
 		w.engine.wake(w.owner)
 	}
-	return reconcile.Result{}, v.retry
+	return schedule{retry: v.retry}
 }
 
 func (w *watched) close() { w.engine.followed.retain(w.owner, w.following) }

@@ -36,12 +36,16 @@ func (p pruner) cleanUp(ctx context.Context) error {
 	if p.lifecycle.Orphan {
 		return p.release(ctx, func(objectID) bool { return true }, func(*observed) fate { return disownChild })
 	}
-	if orphaned, err := p.deletedWithoutCascade(ctx); orphaned || err != nil {
+	found, err := p.readReferences(ctx)
+	if err != nil || found.withoutCascade {
 		return err
 	}
-	// Children in the owner's namespace are left to the garbage collector. One of them may be the
-	// RoleBinding that gives an impersonated account its rights, which it needs until this step is over.
-	return p.release(ctx, p.owner.outOfReach, p.policy.fateOf)
+	// Children in the owner's namespace are left to the garbage collector, or go last. One of them may be
+	// the RoleBinding that gives an impersonated account its rights, which it needs until this step is over.
+	if err := p.release(ctx, p.owner.outOfReach, p.policy.fateOf); err != nil {
+		return err
+	}
+	return p.release(ctx, func(id objectID) bool { return found.missing[id] }, p.policy.fateOf)
 }
 
 func (p pruner) reportLeftovers(ctx context.Context, account string) {

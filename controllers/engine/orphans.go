@@ -21,7 +21,7 @@ func (p pruner) secureOrphans(ctx context.Context) error {
 // dropReferences removes the owner references that applying has not, because the resource is suspended or blocked.
 // The finalizer alone is not enough: a deletion in the foreground deletes the children without waiting for it.
 func (p pruner) dropReferences(ctx context.Context) error {
-	if p.requests == nil && p.connect(ctx) != nil {
+	if connected := p.requests != nil || p.connect(ctx) == nil; !connected {
 		return nil // Without its account nothing can be changed. The finalizer deals with that case.
 	}
 	var failures []error
@@ -31,7 +31,7 @@ func (p pruner) dropReferences(ctx context.Context) error {
 		}
 		live, err := p.findRecorded(ctx, entry)
 		if live != nil && p.owner.controls(live) {
-			_, err = p.setOwnership(ctx, live.ref, nil, metadataPatch{})
+			err = p.dropReference(ctx, live)
 		}
 		if client.IgnoreNotFound(err) != nil {
 			failures = append(failures, childFailure(commonv1.ReasonApplyFailed, entry.ref, err))
@@ -40,13 +40,32 @@ func (p pruner) dropReferences(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-// deletedWithoutCascade reports whether the owner was deleted with --cascade=orphan. If Usher was down at the
-// time, the children in the owner's namespace tell: the garbage collector has removed all of their owner references.
-func (p pruner) deletedWithoutCascade(ctx context.Context) (bool, error) {
-	if _, seen := p.owner.store.orphaning.Load(p.owner.object.UID); seen {
-		return true, nil
+// dropReference also removes the hash, so that the child is applied again whatever the next spec says. It records the
+// child's remaining fields, so that a later deletion does not take this for the work of the garbage collector.
+func (p pruner) dropReference(ctx context.Context, live *observed) error {
+	live, err := p.setOwnership(ctx, live.ref, nil, metadataPatch{Annotations: map[string]*string{commonv1.HashAnnotation: nil}})
+	if err == nil {
+		p.owner.inventory.set(live.ref, commonv1.InventoryEntry{UID: live.UID, Fields: live.fields})
 	}
-	stripped := false
+	return err
+}
+
+// references says what the owner references of a deleted owner's children show.
+type references struct {
+	// withoutCascade is true if the owner was deleted with --cascade=orphan.
+	withoutCascade bool
+	// missing holds the children in the owner's namespace that the garbage collector will not delete.
+	missing map[objectID]bool
+}
+
+// readReferences also works if Usher was down when the owner was deleted with --cascade=orphan. The garbage collector has then
+// removed every reference. A reference is one of Usher's fields, so the hash of those fields differs from the inventory's.
+func (p pruner) readReferences(ctx context.Context) (references, error) {
+	if _, seen := p.owner.store.orphaning.Load(p.owner.object.UID); seen {
+		return references{withoutCascade: true}, nil
+	}
+	missing := map[objectID]bool{}
+	var anyKept, anyRemoved bool
 	for _, entry := range p.owner.inventory.list() {
 		if p.owner.outOfReach(entry.ref.objectID) {
 			continue
@@ -56,14 +75,14 @@ func (p pruner) deletedWithoutCascade(ctx context.Context) (bool, error) {
 		case apierrors.IsForbidden(err):
 			// A deletion in the foreground may already have taken the account's rights in the namespace.
 		case err != nil:
-			return false, childFailure(commonv1.ReasonPruneFailed, entry.ref, err)
+			return references{}, childFailure(commonv1.ReasonPruneFailed, entry.ref, err)
 		case live == nil || live.protected:
 		case p.owner.controls(live):
-			return false, nil
+			anyKept = true
 		default:
-			// A child that never had the reference has lost no field.
-			stripped = stripped || live.fields != entry.Fields
+			missing[entry.ref.objectID] = true
+			anyRemoved = anyRemoved || live.fields != entry.Fields
 		}
 	}
-	return stripped, nil
+	return references{withoutCascade: anyRemoved && !anyKept, missing: missing}, nil
 }

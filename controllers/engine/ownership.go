@@ -46,7 +46,7 @@ func orphanFields(entries []metav1.ManagedFieldsEntry) []metav1.ManagedFieldsEnt
 // confirmOwner comes before a lost owner reference is put back. The garbage collector removes those references when the
 // owner is deleted with --cascade=orphan, and the child's watch may show that before the owner's watch shows the deletion.
 func (a *applier) confirmOwner(ctx context.Context, child *desired) error {
-	if a.owner.controls(child.live) || child.live.hash != child.hash || metav1.GetControllerOfNoCopy(child.content) == nil {
+	if a.owner.controls(child.live) || !a.owner.owns(child.live) || metav1.GetControllerOfNoCopy(child.content) == nil {
 		return nil
 	}
 	deleted, err := a.owner.store.isDeleted(ctx, a.owner.object)
@@ -66,6 +66,9 @@ func (a *applier) alignLifetime(ctx context.Context, child *desired) error {
 	protect := isProtected(child.ref.kind, child.content.GetAnnotations()) && !child.live.protected
 	if !protect && (reference != nil) == a.owner.controls(child.live) {
 		return nil
+	}
+	if err := a.confirmOwner(ctx, child); err != nil {
+		return err
 	}
 	var metadata metadataPatch
 	if protect {

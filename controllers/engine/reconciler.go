@@ -87,7 +87,8 @@ func (r *reconciler[T, S, F]) Reconcile(ctx context.Context, req reconcile.Reque
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	r.warnOfObjections(ctx, run)
-	return run.access.next(ctx, verdict)
+	next := run.access.next(ctx, verdict)
+	return reconcile.Result{RequeueAfter: next.after}, next.retry
 }
 
 // warnOfObjections says once that a resource runs although admission would refuse it today.

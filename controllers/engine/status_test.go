@@ -132,9 +132,9 @@ func TestWhenAResourceThatImpersonatesIsCheckedAgain(t *testing.T) {
 			}
 			var waits []time.Duration
 			for _, v := range tc.verdicts {
-				result, err := timed.next(t.Context(), v)
-				g.Expect(err).NotTo(HaveOccurred())
-				waits = append(waits, result.RequeueAfter)
+				next := timed.next(t.Context(), v)
+				g.Expect(next.retry).NotTo(HaveOccurred())
+				waits = append(waits, next.after)
 			}
 			g.Expect(waits).To(Equal(tc.want))
 		})

@@ -78,6 +78,19 @@ func TestOrphanHoldsWhileNothingCanBeApplied(t *testing.T) {
 	}
 }
 
+func TestTakingOrphanBackWhileSuspendedDeletesEverything(t *testing.T) {
+	s := newSite(t)
+	s.install("a", "", insideAndOutside()...)
+	for _, policy := range []string{"Orphan", "Delete"} {
+		s.put("a", "suspend: true, deletionPolicy: "+policy, insideAndOutside()...)
+		s.WaitFor("addon", "a", "Ready", metav1.ConditionUnknown)
+	}
+	s.Delete("addon", "a")
+	s.WaitGone("addon", "a")
+	s.WaitGone("configmap", "x")
+	s.absent("clusterrole", s.Name)
+}
+
 func TestOrphanHoldsWhenTheAccountIsGone(t *testing.T) {
 	s := newSite(t)
 	s.install("a", "", insideAndOutside()...)

@@ -14,6 +14,8 @@ const (
 	capacity = 2 << 20
 	// valueCost is the number of bytes of text that take as much memory to work on as one JSON value does.
 	valueCost = 100
+	// expansionShare makes the 32 MiB to which variables may expand cost the whole capacity.
+	expansionShare = 16
 	// ordinaryCost is more than an ordinary resource costs. Such a resource never waits behind a large one.
 	ordinaryCost = 64 << 10
 )
@@ -26,6 +28,8 @@ func CostOf(texts ...[]byte) Cost {
 	var cost int
 	for _, text := range texts {
 		cost += max(len(text), valueCost*bytes.Count(text, []byte(",")))
+		// A reference to a variable may stand for text that is nearly as long as the whole.
+		cost += bytes.Count(text, []byte("$")) * (len(text) / expansionShare)
 	}
 	if cost <= ordinaryCost {
 		return 0

@@ -13,6 +13,7 @@ import (
 func TestOnlyTwoOfTheLargestResourcesFitAtOnce(t *testing.T) {
 	for name, largest := range map[string][]byte{
 		"long text":   bytes.Repeat([]byte("a"), 1<<20),
+		"variables":   append(bytes.Repeat([]byte("${v}"), 480), make([]byte, 30_000)...),
 		"many values": bytes.Repeat([]byte("1,"), 10_000),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -12,20 +12,20 @@ import (
 
 // The APIs that Usher uses when a cluster has them.
 var (
-	Route             = optionalAPI("route.openshift.io", "v1", "Route")
-	ConsoleLink       = optionalAPI("console.openshift.io", "v1", "ConsoleLink")
-	ConsoleYAMLSample = optionalAPI("console.openshift.io", "v1", "ConsoleYAMLSample")
-	Elasticsearch     = optionalAPI("logging.openshift.io", "v1", "Elasticsearch")
-	HTTPRoute         = optionalAPI("gateway.networking.k8s.io", "v1", "HTTPRoute")
-	ServiceMonitor    = optionalAPI("monitoring.coreos.com", "v1", "ServiceMonitor")
-	PodMonitor        = optionalAPI("monitoring.coreos.com", "v1", "PodMonitor")
+	Route             = optionalAPI("route.openshift.io/v1", "Route")
+	ConsoleLink       = optionalAPI("console.openshift.io/v1", "ConsoleLink")
+	ConsoleYAMLSample = optionalAPI("console.openshift.io/v1", "ConsoleYAMLSample")
+	Elasticsearch     = optionalAPI("logging.openshift.io/v1", "Elasticsearch")
+	HTTPRoute         = optionalAPI("gateway.networking.k8s.io/v1", "HTTPRoute")
+	ServiceMonitor    = optionalAPI("monitoring.coreos.com/v1", "ServiceMonitor")
+	PodMonitor        = optionalAPI("monitoring.coreos.com/v1", "PodMonitor")
 )
 
 // optional is filled while the variables above are initialised.
 var optional []schema.GroupVersionKind
 
-func optionalAPI(group, version, kind string) schema.GroupVersionKind {
-	api := schema.GroupVersionKind{Group: group, Version: version, Kind: kind}
+func optionalAPI(apiVersion, kind string) schema.GroupVersionKind {
+	api := schema.FromAPIVersionAndKind(apiVersion, kind)
 	optional = append(optional, api)
 	return api
 }

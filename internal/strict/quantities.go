@@ -81,9 +81,15 @@ func walkQuantities(value any, into reflect.Type, path *field.Path, errs *field.
 			walkQuantities(fields[key], into.Elem(), path.Child(key), errs)
 		}
 	case into.Kind() == reflect.Struct:
+		keys := slices.Sorted(maps.Keys(fields))
 		for member := range into.Fields() {
 			if name, _, _ := strings.Cut(member.Tag.Get("json"), ","); name != "" {
-				walkQuantities(fields[name], member.Type, path.Child(name), errs)
+				// The standard decoder, which locate uses, ignores the case of a key.
+				for _, key := range keys {
+					if strings.EqualFold(key, name) {
+						walkQuantities(fields[key], member.Type, path.Child(key), errs)
+					}
+				}
 			} else if member.Anonymous {
 				walkQuantities(value, member.Type, path, errs)
 			}

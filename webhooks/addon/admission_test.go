@@ -140,6 +140,16 @@ func TestOrphanIsStoredWithTheFinalizer(t *testing.T) {
 	}
 }
 
+func TestAStoredMistakeInABuiltInKindIsExcusedOnAnyLine(t *testing.T) {
+	g := NewWithT(t)
+	inline := func(text string) []byte { return manifest(g, `spec: {source: {package: null, inline: "`+text+`"}}`) }
+	const mistake = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, date: {}}"
+	old := inline(mistake)
+	g.Expect(review(g, old, nil).Errors).To(HaveLen(1))
+	g.Expect(review(g, inline(`# A comment.\n`+mistake), old).Errors).To(BeEmpty())
+	g.Expect(review(g, inline(strings.Replace(mistake, "date", "dat", 1)), old).Errors).To(HaveLen(1))
+}
+
 func TestEveryChangeOfTheSpecNeedsTheRightToImpersonate(t *testing.T) {
 	g := NewWithT(t)
 	impersonate := func(account string) OmegaMatcher {

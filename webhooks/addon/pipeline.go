@@ -140,7 +140,7 @@ func record(findings manifest.Findings, report *webhooks.Report) {
 	}
 	for _, finding := range findings.Objections {
 		path, finding := split(finding)
-		report.Objecting().Invalid(path, webhooks.Hidden, "%s", finding)
+		report.Objecting().Add(field.Invalid(path, webhooks.Hidden, finding.String()).WithOrigin(finding.Message))
 	}
 	for _, finding := range findings.Warnings {
 		path, finding := split(finding)

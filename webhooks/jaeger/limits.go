@@ -64,8 +64,21 @@ func (t *tally) countOptions(block []byte, place options.Place) {
 }
 
 func (t *tally) countItems(path *field.Path, value string) {
-	if items := 1 + strings.Count(value, ",") + strings.Count(value, "\n"); items > webhooks.MaxItems {
+	if items := itemsIn(value); items > webhooks.MaxItems {
 		t.excesses = append(t.excesses, webhooks.Excess{Path: path, Unit: "items in one value", Count: items, Limit: webhooks.MaxItems})
+	}
+}
+
+func itemsIn(value string) int {
+	return 1 + strings.Count(value, ",") + strings.Count(value, "\n")
+}
+
+// checkExpandedItems finds the lists that pass the limit only once their variables are expanded.
+func (r *resolver) checkExpandedItems() {
+	for _, value := range r.set.Sorted() {
+		if itemsIn(value.Text) > webhooks.MaxItems && value.Path != nil {
+			r.Objecting().Forbidden(value.Path, "comes to more than the limit of %d items: make it smaller", webhooks.MaxItems)
+		}
 	}
 }
 

@@ -64,6 +64,7 @@ func (r *resolver) resolve(sources settings.Sources) {
 		r.set.Default("collector.grpc.tls.key", settings.ServingCertDir+"/"+corev1.TLSPrivateKeyKey)
 	}
 
+	r.checkExpandedItems()
 	r.checkTLS()
 	r.checkFiles()
 	r.checkListeners()

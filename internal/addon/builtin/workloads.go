@@ -114,14 +114,28 @@ func (c *checker) container(container *corev1.Container, volumes []corev1.Volume
 			c.add(field.Invalid(at.Child("name"), port.Name, problems[0]))
 		}
 	}
-	// Unlike the pods that Usher designs, these may have resource claims.
-	resources := corev1.ResourceRequirements{Limits: container.Resources.Limits, Requests: container.Resources.Requests}
-	c.add(slices.Concat(
-		podspec.ValidateEnv(container.Env, path.Child("env")),
-		podspec.ValidateEnvFrom(container.EnvFrom, path.Child("envFrom")),
-	)...)
+	plain := withoutRareFeatures(container)
+	c.add(podspec.ValidateEnv(plain.Env, path.Child("env"))...)
+	c.add(podspec.ValidateEnvFrom(plain.EnvFrom, path.Child("envFrom"))...)
 	if !c.partial {
-		c.add(podspec.ValidateResources(resources, path.Child("resources"))...)
-		c.add(podspec.ValidateMounts(container.VolumeMounts, volumes, path.Child("volumeMounts"))...)
+		c.add(podspec.ValidateResources(plain.Resources, path.Child("resources"))...)
+		c.add(podspec.ValidateMounts(plain.VolumeMounts, volumes, path.Child("volumeMounts"))...)
 	}
+}
+
+// withoutRareFeatures removes what Kubernetes allows and podspec does not, since the pods that Usher designs cannot use it.
+func withoutRareFeatures(container *corev1.Container) *corev1.Container {
+	plain := container.DeepCopy()
+	plain.Resources.Claims = nil
+	for i, variable := range plain.Env {
+		if from := variable.ValueFrom; from != nil && (from.FileKeyRef != nil || from.ResourceFieldRef != nil) {
+			plain.Env[i].ValueFrom = nil
+		}
+	}
+	for i, mount := range plain.VolumeMounts {
+		if mode := mount.MountPropagation; mode != nil && *mode == corev1.MountPropagationBidirectional {
+			plain.VolumeMounts[i].MountPropagation = nil
+		}
+	}
+	return plain
 }

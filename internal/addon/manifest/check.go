@@ -21,6 +21,9 @@ func Check(objects []*Object, partial bool) Findings {
 		}
 	}
 	for _, object := range objects {
+		if len(found.Objections) == maxObjections {
+			break
+		}
 		kind := object.GroupVersionKind()
 		if !ownGroups[kind.Group] {
 			found.checkKind(object)

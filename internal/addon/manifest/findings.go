@@ -10,6 +10,9 @@ import (
 // maxFindings keeps a refusal readable when one mistake is repeated in every document.
 const maxFindings = 20
 
+// maxObjections is higher, because those that a stored Addon already has are excused and must leave room for new ones.
+const maxObjections = 1000
+
 // Position is a place in the manifests or, if Field is set, in another part of the spec.
 type Position struct {
 	Field *field.Path
@@ -63,7 +66,7 @@ func (f *Findings) refuse(at Position, format string, args ...any) {
 }
 
 func (f *Findings) object(at Position, format string, args ...any) {
-	if len(f.Objections) < maxFindings {
+	if len(f.Objections) < maxObjections {
 		f.Objections = append(f.Objections, Finding{at, fmt.Sprintf(format, args...)})
 	}
 }
