@@ -9,9 +9,9 @@ export CGO_ENABLED := 0
 BUILD_TAGS := grpcnotrace,validator_novalidatefn
 
 # These are the Go modules that hold Usher's own code.
-MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod hack/go.mod e2e/go.mod))
+MODULES := $(patsubst %/go.mod,%,$(wildcard ./go.mod hack/go.mod e2e/go.mod e2e/tools/jaeger/go.mod))
 # make generate writes only below these folders.
-GENERATED := api charts config schemas
+GENERATED := api charts config schemas internal/jaeger/rawconfig/keys
 
 include $(wildcard hack/make/*.mk)
 
@@ -28,7 +28,7 @@ build: ## Build bin/usher
 	go build -tags $(BUILD_TAGS) -o bin/usher .
 
 .PHONY: generate
-generate: ## Write deepcopy functions, manifests and the chart from the source (KINDS=jaeger reads the markers of one kind)
+generate: key-trees ## Write deepcopy functions, manifests, key trees and the chart from the source (KINDS=jaeger reads the markers of one kind)
 	go build -C hack -o ../bin/generate ./generate
 	bin/generate $(KINDS)
 	go run ./cmd/install/generate

@@ -1,0 +1,12 @@
+# Each entry is a release of Jaeger and the file in e2e/tools/jaeger that pins it. To add a release, copy go.mod and
+# go.sum to 2.N.mod and 2.N.sum, move the copy to that release with go get -modfile, and add 2.N=2.N.mod here.
+KEY_TREES := 2.12=go.mod
+KEY_TREE_DIR := internal/jaeger/rawconfig/keys
+
+# The generator shares its compiled packages with the Jaeger that the tests run, and Go keeps the linked program.
+.PHONY: key-trees
+key-trees:
+	for tree in $(KEY_TREES); do \
+		keys=$$(go run -C e2e/tools/jaeger -modfile=$${tree#*=} -tags jaeger ./generate); \
+		echo "$$keys" > $(KEY_TREE_DIR)/$${tree%=*}.json; \
+	done
