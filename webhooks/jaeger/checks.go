@@ -2,6 +2,7 @@ package jaeger
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -65,18 +66,26 @@ func (r *resolver) checkFiles() {
 }
 
 func (r *resolver) checkFile(value options.Value) {
-	mounted, found := settings.MountOf(&r.process.Pod, value.Text)
+	if why := r.whyMissing(value.Text, value.Option.Type == options.Directory); why != "" {
+		r.refuse(value, "%s", why)
+	}
+}
+
+// whyMissing says why the pod will not have a file or a directory, and what would provide it. It is empty if the pod has it.
+func (r *resolver) whyMissing(file string, directory bool) string {
+	mounted, found := settings.MountOf(&r.process.Pod, file)
 	_, provided := mounted.Key()
 	keyed := mounted.Volume.Secret != nil || mounted.Volume.ConfigMap != nil
-	within := func(directory string) bool { return settings.Within(value.Text, directory) }
+	within := func(directory string) bool { return settings.Within(file, directory) }
 	switch {
-	case found && keyed && !provided && value.Option.Type != options.Directory:
-		r.refuse(value, "volume %q has no such file: name one of its keys or items below %s", mounted.Volume.Name, mounted.Mount.MountPath)
+	case found && keyed && !provided && !directory:
+		return fmt.Sprintf("volume %q has no such file: name one of its keys or items below %s", mounted.Volume.Name, mounted.Mount.MountPath)
 	case found, r.process.CustomImage, slices.ContainsFunc(suppliedElsewhere, within):
 	case r.settings.OpenShift && (within(settings.TrustedCADir) || within(settings.ServiceCADir) || r.process.Receives() && within(settings.ServingCertDir)):
 	default:
-		r.refuse(value, "no volume is mounted there, so Jaeger would exit: add one to volumes and volumeMounts, in spec or in %s", r.process.Place.Path())
+		return fmt.Sprintf("no volume is mounted there, so Jaeger would exit: add one to volumes and volumeMounts, in spec or in %s", r.process.Place.Path())
 	}
+	return ""
 }
 
 func (r *resolver) checkListeners() {

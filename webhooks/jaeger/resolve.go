@@ -11,6 +11,7 @@ import (
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/internal/jaeger/config"
 	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/rawconfig"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/webhooks"
 )
@@ -31,16 +32,17 @@ type resolver struct {
 func Resolve(obj *jaegerv1.Jaeger, admitted settings.Settings, sources settings.Sources, report *webhooks.Report) settings.Settings {
 	s := admitted
 	s.Processes = slices.Clone(s.Processes)
+	resolvers := make([]resolver, len(s.Processes))
 	for i := range s.Processes {
-		r := resolver{Report: report, spec: &obj.Spec, settings: &s, process: &s.Processes[i]}
-		r.resolve(sources)
+		resolvers[i] = resolver{Report: report, spec: &obj.Spec, settings: &s, process: &s.Processes[i]}
+		resolvers[i].resolve(sources)
 	}
 	checkAcrossProcesses(&obj.Spec, &s, report)
 	resolveJobs(&obj.Spec, &s, report)
 	s.CompleteUI = completeUI(&obj.Spec, &s)
-	for i := range s.Processes {
-		if len(s.Processes[i].Overlay) > 0 {
-			config.CheckOverlay(&s, &s.Processes[i], report)
+	for _, r := range resolvers {
+		if len(r.process.Overlay) > 0 {
+			config.CheckOverlay(&s, r.process, rawconfig.Pod{Env: r.env, WhyMissing: r.whyMissing}, report, report.Objecting())
 		}
 	}
 	return s

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/jaeger/rawconfig"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/suggest"
@@ -23,17 +24,6 @@ type Findings interface {
 	Warn(path *field.Path, format string, args ...any)
 }
 
-// builtIn lists the types of component in Jaeger 2.12's image.
-func builtIn(section string) []string {
-	return strings.Fields(map[string]string{
-		"receivers":  "otlp jaeger zipkin kafka nop",
-		"processors": "batch memory_limiter attributes filter tail_sampling adaptive_sampling",
-		"exporters":  "jaeger_storage_exporter kafka otlp otlphttp prometheus debug nop",
-		"connectors": "forward spanmetrics",
-		"extensions": "healthcheckv2 jaeger_storage jaeger_query remote_sampling remote_storage storage_cleaner expvar pprof zpages sigv4auth",
-	}[section])
-}
-
 // TestedMinor is the minor release of Jaeger 2 against which this package is tested.
 const TestedMinor = 12
 
@@ -43,14 +33,14 @@ type checker struct {
 	process *settings.Process
 	config  *otel.Config
 	listed  map[listed]bool
-	// stock is true if the image holds exactly the components that this package knows.
-	stock bool
+	release rawconfig.Release
 }
 
-// CheckOverlay checks a process's overlay for mistakes that would keep Jaeger from starting. It checks the structure of
-// the file, the types of its components, and every reference from one component to another.
-func CheckOverlay(s *settings.Settings, p *settings.Process, findings Findings) {
-	c := checker{Findings: findings, path: p.Place.Path().Child("config"), process: p, stock: !p.CustomImage && !p.Since(TestedMinor+1)}
+// CheckOverlay checks a process's raw configuration for what would keep Jaeger from starting. Faults in its frame, in
+// the types of its components and in the references between them go to findings. All deeper ones go to objections.
+func CheckOverlay(s *settings.Settings, p *settings.Process, pod rawconfig.Pod, findings Findings, objections rawconfig.Findings) {
+	refused := newRefusals(findings)
+	c := checker{Findings: refused, path: p.Place.Path().Child("config"), process: p, release: rawconfig.ReleaseOf(p)}
 	c.config = build(s, p).config
 	needed := slices.Clone(c.config.Service.Extensions)
 	c.config.Merge(p.Overlay)
@@ -62,6 +52,7 @@ func CheckOverlay(s *settings.Settings, p *settings.Process, findings Findings) 
 	c.checkPipelines()
 	c.checkBackends()
 	c.checkEndpoints()
+	rawconfig.Check(s, p, c.config, pod, elsewhere{refused, objections})
 }
 
 // fields checks that content is a map that has only the known keys, and returns it. If no keys are given, any key is
@@ -106,13 +97,13 @@ func (c *checker) checkComponents() {
 		components := c.fields(c.process.Overlay[section], c.path.Child(section))
 		for _, name := range slices.Sorted(maps.Keys(components)) {
 			at := c.path.Child(section, name)
-			if c.stock && !slices.Contains(builtIn(section), otel.TypeOf(name)) {
-				c.Invalid(at, name, "Jaeger has no such component: %s", suggest.OneOf(otel.TypeOf(name), builtIn(section)))
+			if known := c.release.Names(section); c.release.Exact && !slices.Contains(known, otel.TypeOf(name)) {
+				c.Invalid(at, name, "Jaeger has no such component: %s", suggest.OneOf(otel.TypeOf(name), known))
 			}
 			if !c.listed[listed{section, name}] {
 				c.Warn(at, "has no effect until it is listed under service")
 			}
-			if c.stock && section == "processors" {
+			if c.release.Exact && section == "processors" {
 				c.checkProcessor(name, components[name], at)
 			} else {
 				c.fields(components[name], at)
@@ -213,7 +204,7 @@ func (c *checker) checkBackends() {
 	backends, _ := c.config.Extensions.Get("jaeger_storage.backends").(otel.Tree)
 	metricBackends, _ := c.config.Extensions.Get("jaeger_storage.metric_backends").(otel.Tree)
 	refer := func(section otel.Tree, sectionName, key string, defined otel.Tree) {
-		if name, ok := section.Get(key).(string); ok && defined[name] == nil {
+		if name, ok := section.Get(key).(string); ok && name != "" && !strings.Contains(name, "${") && defined[name] == nil {
 			c.Invalid(c.path.Child(sectionName, key), name, "no backend of extensions.jaeger_storage has this name; the generated one is %s", primary)
 		}
 	}

@@ -7,25 +7,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/usher-operator/usher/internal/jaeger/rawconfig"
 	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
-// processorKeys lists the top-level keys of Jaeger 2.12's processors.
-func processorKeys(kind string) []string {
-	return strings.Fields(map[string]string{
-		"batch":          "timeout send_batch_size send_batch_max_size metadata_keys metadata_cardinality_limit",
-		"memory_limiter": "check_interval limit_mib spike_limit_mib limit_percentage spike_limit_percentage min_gc_interval_when_soft_limited min_gc_interval_when_hard_limited",
-		"attributes":     "actions include exclude",
-		"filter":         "error_mode traces metrics logs spans",
-		"tail_sampling":  "decision_wait num_traces block_on_overflow expected_new_traces_per_sec policies decision_cache sample_on_first_match",
-	}[kind])
-}
-
-// checkProcessor checks the top-level settings of a processor. Only processors are checked this closely, because most
-// overlays are written for them.
+// checkProcessor checks the top-level settings of a processor. Package rawconfig would find most of these faults too,
+// but the first release stalled a stored resource for them, and an upgrade must not roll out such a configuration.
 func (c *checker) checkProcessor(name string, content any, path *field.Path) {
-	fields := c.fields(content, path, processorKeys(otel.TypeOf(name))...)
+	fields := c.fields(content, path, c.release.KeysOf(c.release.Components["processors"][otel.TypeOf(name)].Type)...)
 	for _, key := range []string{"timeout", "check_interval", "decision_wait"} {
 		text, _ := fields[key].(string)
 		if _, err := time.ParseDuration(text); fields[key] != nil && err != nil && !strings.Contains(text, "${") {
@@ -47,7 +37,7 @@ func (c *checker) checkProcessor(name string, content any, path *field.Path) {
 }
 
 func (c *checker) checkPolicies(content any, path *field.Path) {
-	types := strings.Fields("always_sample latency numeric_attribute probabilistic status_code string_attribute rate_limiting composite and drop span_count trace_state boolean_attribute ottl_condition")
+	types := rawconfig.PolicyTypes()
 	policies, _ := content.([]any)
 	if len(policies) == 0 {
 		c.Required(path, "give a list of policies: with none, every trace is dropped")

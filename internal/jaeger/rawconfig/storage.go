@@ -1,0 +1,158 @@
+package rawconfig
+
+import (
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+func (c *checker) checkStorage(n *node) {
+	if backends := n.Get("backends"); !backends.Unknown && len(backends.Fields()) == 0 {
+		c.refuse(backends, "define at least one backend")
+	}
+	for _, backend := range n.Get("backends").Fields() {
+		c.requireAny(backend, c.release.KeysOf(backend.Types()[0])...)
+	}
+	if !c.running {
+		return
+	}
+	c.checkAlone(n, "Jaeger picks one such extension at random: move these backends to extensions."+storageID)
+	for _, backend := range n.Get("metric_backends").Fields() {
+		c.requireAny(backend, c.release.KeysOf(backend.Types()[0])...)
+	}
+}
+
+func (c *checker) checkMemory(n *node) {
+	if c.running {
+		c.within(n.Get("max_traces"), 1, mostSlots)
+	}
+}
+
+func (c *checker) checkBadger(n *node) {
+	if !c.running {
+		return
+	}
+	c.positive(n, "maintenance_interval", "metrics_update_interval")
+	if !n.Get("ephemeral").Empty() {
+		return
+	}
+	for _, directory := range []*node{n.Get("directories.keys"), n.Get("directories.values")} {
+		switch {
+		case directory.Empty() && !c.runsAsRoot():
+			c.refuseHere(directory, "name a directory in a mounted volume, because Jaeger may not write to the default one")
+		case n.Get("read_only").True():
+			c.checkPath(directory, directory.Text(), true)
+		default:
+			c.checkWritable(directory, directory.Text())
+		}
+	}
+}
+
+func (c *checker) checkGRPCStorage(n *node) {
+	c.idle[n.Get("writer")] = !n.Get("writer.endpoint").Filled()
+	if endpoint := n.Get("endpoint"); c.running && endpoint.Empty() {
+		c.warn(endpoint, "is not set, so this backend reaches no server")
+	}
+}
+
+func (c *checker) checkCassandra(n *node) {
+	c.require(n.Get("connection.servers"), "list at least one server")
+	for _, server := range n.Get("connection.servers").Items() {
+		if !looksLikeURL(server.Text()) {
+			c.refuse(server, "write host:port, as in cassandra:9042")
+		}
+	}
+	for _, ttl := range []*node{n.Get("schema.trace_ttl"), n.Get("schema.dependencies_ttl")} {
+		if ttl.Filled() {
+			c.within(ttl, float64(time.Second), math.MaxFloat64)
+		}
+	}
+	c.within(n.Get("schema.compaction_window"), float64(time.Minute), math.MaxFloat64)
+	if consistency := n.Get("query.consistency"); c.running {
+		c.spelledAs(consistency, strings.ToUpper(consistency.Text()), []string{"", "ANY", "ONE", "TWO", "THREE", "QUORUM", "ALL", "LOCAL_QUORUM", "EACH_QUORUM", "LOCAL_ONE"})
+	}
+	c.idle[n.Get("connection.tls")] = !n.Get("connection.tls.insecure").Empty()
+}
+
+// looksLikeURL is Jaeger's test for a server's address, which a name with no dot, port or scheme fails.
+func looksLikeURL(address string) bool {
+	if !strings.Contains(address, "://") && strings.ContainsAny(address, ":.") {
+		address = "http://" + address
+	}
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Hostname() != "" && !strings.HasSuffix(parsed.Host, ":") && !strings.ContainsAny(parsed.Host, ",;") && !strings.ContainsFunc(address, unicode.IsSpace)
+}
+
+func (c *checker) checkClickHouse(n *node) {
+	c.word(n.Get("protocol"), "", "native", "http")
+	c.require(n.Get("addresses"), "list at least one server")
+}
+
+func (c *checker) checkElasticsearch(n *node) {
+	c.require(n.Get("server_urls"), "list at least one server")
+	for i, server := range n.Get("server_urls").Items() {
+		// Jaeger asks the first server for its version, and skips any other that has no scheme.
+		if text := server.Text(); !looksLikeURL(text) || strings.HasPrefix(text, "HTTP") || c.running && i == 0 && !isHTTP(text) {
+			c.refuse(server, "write one URL for each item, starting with http:// or https://")
+		} else if !isHTTP(text) {
+			c.warn(server, "is ignored: write a URL that starts with http:// or https://")
+		}
+	}
+	if managed, aliases, templates := n.Get("use_ilm"), n.Get("use_aliases"), n.Get("create_mappings"); managed.True() && aliases.Empty() {
+		c.refuseHere(blame(managed, aliases), "use_ilm needs use_aliases: turn both on")
+	} else if managed.True() && templates.True() {
+		c.refuseHere(blame(templates, managed), "with use_ilm the templates are yours to create: set create_mappings to false")
+	}
+	if !c.running {
+		return
+	}
+	c.word(n.Get("log_level"), "debug", "info", "error")
+	c.withinIfPositive(n.Get("bulk_processing.workers"), 0, mostWorkers)
+	c.checkFiles(n, "tags_as_fields.config_file")
+	c.checkStorageAuthenticator(n.Get("auth"))
+	c.idle[n.Get("tls")] = !n.Get("tls.insecure").Empty()
+	if prefix := n.Get("indices.index_prefix"); strings.ContainsFunc(prefix.Text(), unicode.IsUpper) || strings.ContainsAny(prefix.Text(), ` \/*?"<>|,#`) {
+		c.refuse(prefix, "the server refuses such names of indices: use lower-case letters, digits, dashes and dots")
+	}
+	for _, index := range []string{"spans", "services", "dependencies", "sampling"} {
+		c.expectWord(n.Get("indices."+index+".rollover_frequency"), "day", "hour")
+	}
+}
+
+func (c *checker) checkBasicLogin(n *node) {
+	if c.running {
+		c.exclusive(n, "password", "password_file")
+		c.checkFiles(n, "password_file")
+	}
+}
+
+func (c *checker) checkTokenLogin(n *node) {
+	if c.running {
+		c.checkFiles(n, "file_path")
+	}
+}
+
+func (c *checker) checkPrometheus(n *node) {
+	c.require(n.Get("endpoint"), "name Prometheus, as in http://prometheus:9090")
+	if !c.running {
+		return
+	}
+	c.checkStorageAuthenticator(n.Get("auth"))
+	// Only a query extension that names this backend opens it.
+	opened := slices.ContainsFunc(c.config.Service.Extensions, func(id string) bool {
+		return strings.HasPrefix(id, "jaeger_query") && c.extensions[id] != nil && c.extensions[id].Get("storage.metrics").Text() == n.Parent.Key
+	})
+	for _, block := range n.Fields() {
+		c.idle[block] = !opened || block.Key == "auth"
+	}
+	if opened {
+		c.checkExportURL(n.Get("endpoint"))
+		c.checkFiles(n, "token_file_path")
+		if n.Get("normalize_duration").True() {
+			c.word(n.Get("latency_unit"), "ms", "s")
+		}
+	}
+}
