@@ -30,5 +30,7 @@ jobs:
         path: ~/.cache/usher
         key: tools-${{ runner.os }}-${{ hashFiles('e2e/tools/**') }}
         restore-keys: tools-${{ runner.os }}-
+    - name: Allow the user namespaces in which e2e/rawconfig starts Jaeger
+      run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
     - name: Run the checks, all tests, and the unit tests with the race detector
       run: .ci/run
