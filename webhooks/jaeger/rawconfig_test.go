@@ -107,6 +107,8 @@ func TestRawConfigThatJaegerMayRunWithGetsAWarning(t *testing.T) {
 		"a new word in an unknown image":  {on(ownImage, policy(`{name: a, type: bytes_limiting}`)), rawPath + "processors.tail_sampling.policies[0].type", "does not know this image"},
 		"a component of an unknown image": {on(ownImage, running("processors", "transform", `{a: b}`)), rawPath + "processors.transform", "not checked"},
 		"a duration without a unit":       {on(otlpGRPC(`{keepalive: {server_parameters: {time: 30}}}`)), grpc + "keepalive.server_parameters.time", "nanoseconds"},
+		"metrics on another port":         {on(raw(`{service: {telemetry: {metrics: {readers: [{pull: {exporter: {prometheus: {host: 0.0.0.0, port: 8888}}}}]}}}}`)), rawPath + "service.telemetry.metrics.readers", "14269"},
+		"a list too long to check":        {on(raw(`{processors: {batch: {metadata_keys: "` + strings.Repeat("a,", 100_000) + `"}}}`)), rawPath + "processors.batch.metadata_keys", "too large"},
 		"a receiver on localhost":         {on(otlpGRPC(`{endpoint: "localhost:4317"}`)), grpc + "endpoint", "no Service"},
 		"a block that Jaeger ignores":     {on(policy(`{name: a, type: latency, latncy: {threshold_ms: 1}}`)), rawPath + "processors.tail_sampling.policies[0].latncy", `"latency"`},
 		"a file of an unlisted component": {on(raw(`{exporters: {otlp: {endpoint: "a:1", tls: {ca_file: /ca.crt}}}}`)), rawPath + "exporters.otlp", "until it is listed"},

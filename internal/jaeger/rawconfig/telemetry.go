@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/usher-operator/usher/internal/jaeger/settings"
 )
 
 func (c *checker) checkTelemetry(n *node) {
@@ -19,6 +21,7 @@ func (c *checker) checkTelemetry(n *node) {
 	c.idle[metrics] = level.Unknown || level.Text() == "none"
 	if !c.idle[metrics] {
 		c.require(metrics.Get("readers"), "list a reader, or set level to none")
+		c.checkScraped(metrics.Get("readers"))
 	}
 	if views := metrics.Get("views"); views.Filled() && !level.Unknown && level.Text() != "detailed" {
 		c.refuse(blame(level, views), "views need the level detailed: set it, or remove them")
@@ -29,6 +32,15 @@ func (c *checker) checkTelemetry(n *node) {
 		if !c.idle[traces] {
 			c.word(propagator, "tracecontext", "b3")
 		}
+	}
+}
+
+// checkScraped warns if the readers that replace the generated one leave the metrics port without a server.
+func (c *checker) checkScraped(readers *node) {
+	admin, _ := c.process.Listener(settings.PortAdmin)
+	serves := func(port *node) bool { return port.Unknown || port.Number() == float64(admin.Port) }
+	if !slices.ContainsFunc(each(readers, "pull.exporter.prometheus.port"), serves) {
+		c.warn(readers, "serves no metrics on port %d, where they are scraped: add a reader for it, or move it with the option %s", admin.Port, admin.Option)
 	}
 }
 

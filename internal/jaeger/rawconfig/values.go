@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -160,7 +161,7 @@ func each(list *node, key string) []*node {
 
 // pattern returns a parsed regular expression, or nil.
 func (c *checker) pattern(n *node) *syntax.Regexp {
-	parsed, err := syntax.Parse(n.Text(), syntax.Perl)
+	parsed, err := otel.ParsePattern(n.Text())
 	if err != nil {
 		c.refuse(n, "write a regular expression in RE2 syntax, in which .* stands for any text: %v", err)
 	}

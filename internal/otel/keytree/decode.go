@@ -46,8 +46,28 @@ type Decoder struct {
 	File   func(n *Node, path string)
 	Report func(Problem)
 
-	// expanded counts the bytes that variables have added.
-	expanded int
+	// spent counts the work so far, roughly in bytes.
+	spent int
+}
+
+const (
+	// mostSpent is far above what a real configuration takes, and keeps a huge one from filling the memory.
+	mostSpent = 1 << 18
+	// settingCost is spent on every setting and reference, besides its text.
+	settingCost = 32
+)
+
+// afford reports whether the work for some settings and their text is still allowed. If not, the node is unknown.
+func (d *Decoder) afford(n *Node, settings, bytes int) bool {
+	before := d.spent
+	if d.spent += settings*settingCost + bytes; d.spent <= mostSpent {
+		return true
+	}
+	if before <= mostSpent {
+		d.Report(Problem{Node: n, Severity: Harmless, Message: "is not checked, nor is what follows, because the configuration is too large: run jaeger validate on it"})
+	}
+	n.Unknown, n.value, n.items = true, nil, nil
+	return false
 }
 
 // Decode reads the settings of one component. The overlay is the part of them that the user wrote.
@@ -65,7 +85,12 @@ func (d *Decoder) refuse(n *Node, severity Severity, format string, args ...any)
 
 func (d *Decoder) decode(n *Node, content, overlay any) {
 	n.raw = content
-	if text, isText := content.(string); isText {
+	text, isText := content.(string)
+	// A long text, such as a bundle of certificates, costs no more than the longest pattern.
+	if !d.afford(n, 1, min(len(text), otel.MostPatternBytes)) {
+		return
+	}
+	if isText {
 		if content = d.expand(n, text); n.Unknown {
 			return
 		}
@@ -162,7 +187,7 @@ func (d *Decoder) decodeList(n *Node, content, overlay any, itemType string) {
 	text, isText := content.(string)
 	_, isBlock := asMap(content)
 	switch {
-	case content == nil:
+	case content == nil || !d.afford(n, len(items)+strings.Count(text, ","), 0):
 		return
 	case isBlock && slices.Equal(d.Tree.KeysOf(itemType), []string{"name", "value"}):
 		// Headers may be a map as well as a list of pairs.

@@ -21,9 +21,6 @@ const (
 	Hidden
 )
 
-// mostExpanded bounds the work that references can cause. Past it, their values count as unknown.
-const mostExpanded = 1 << 18
-
 var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_]*$`) })
 
 // expand replaces references such as ${env:NAME:-default}. A reference that is the whole text is
@@ -38,7 +35,10 @@ func (d *Decoder) expand(n *Node, text string) any {
 		}
 		whole = done.Len() == 0 && after == ""
 		value, known := d.resolve(n, reference)
-		if d.expanded += len(value); !known || strings.Contains(value, "${") || d.expanded > mostExpanded {
+		if !d.afford(n, 1, len(value)) {
+			break
+		}
+		if !known || strings.Contains(value, "${") {
 			n.Unknown = true
 		} else {
 			done.WriteString(value)
@@ -148,7 +148,7 @@ func (d *Decoder) checkReferencesIn(n *Node, content any) {
 		inner = append(inner, block[key])
 	}
 	for _, item := range inner {
-		if text, isText := item.(string); isText {
+		if text, isText := item.(string); isText && d.afford(n, 1, 0) {
 			d.expand(n, text)
 		}
 		d.checkReferencesIn(n, item)

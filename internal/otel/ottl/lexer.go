@@ -7,6 +7,8 @@ import (
 	"sync"
 )
 
+const spaces = " \t\r\n\f"
+
 type tokenKind int
 
 const (
@@ -32,7 +34,7 @@ var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
 
 // advance reads the next token. After a fault, it yields only the end.
 func (p *parser) advance() {
-	p.token, p.rest = token{}, strings.TrimLeft(p.rest, " \t\r\n\f")
+	p.token, p.rest = token{}, strings.TrimLeft(p.rest, spaces)
 	if p.rest == "" || p.err != nil {
 		return
 	}

@@ -6,10 +6,10 @@ package ottl
 import (
 	"fmt"
 	"maps"
-	"regexp/syntax"
 	"slices"
 	"strings"
 
+	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -123,7 +123,7 @@ func (p *parser) checkArgument(function, parameter string, given operand) {
 		p.fail("the argument %s of %s must be a %s literal", name, function, kind)
 	}
 	if given.literal == "string" && name == "Pattern" && (function == "IsMatch" || function == "ExtractPatterns") {
-		if _, err := syntax.Parse(given.text, syntax.Perl); err != nil {
+		if _, err := otel.ParsePattern(given.text); err != nil {
 			p.fail("the pattern of %s is not a regular expression: %v", function, err)
 		}
 	}

@@ -214,7 +214,7 @@ func (p *parser) arguments() []argument {
 	var arguments []argument
 	for more := !p.take(")"); more; {
 		var name string
-		if next := strings.TrimSpace(p.rest); p.token.kind == wordToken && strings.HasPrefix(next, "=") && !strings.HasPrefix(next, "==") {
+		if next := strings.TrimLeft(p.rest, spaces); p.token.kind == wordToken && strings.HasPrefix(next, "=") && !strings.HasPrefix(next, "==") {
 			name = p.token.text
 			p.advance()
 			p.advance()
