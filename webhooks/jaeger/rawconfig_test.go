@@ -83,6 +83,7 @@ func TestRawConfigIsRefusedAtTheFieldThatJaegerWouldFailOn(t *testing.T) {
 		"a log file in a Secret":          {on(files, raw(`{service: {telemetry: {logs: {output_paths: [/files/log]}}}}`)), rawPath + "service.telemetry.logs.output_paths[0]", "read-only"},
 		"a Service's name to listen on":   {on(otlpGRPC(`{endpoint: "a-collector:4317"}`)), grpc + "endpoint", "0.0.0.0"},
 		"a second server on a default":    {on(raw(`{receivers: {zipkin/b: {}}, service: {pipelines: {traces: {receivers: [zipkin, zipkin/b]}}}}`)), rawPath + "receivers.zipkin/b.endpoint", "taken by receivers.zipkin"},
+		"a path that is no URL":           {on(raw(`{receivers: {otlp: {protocols: {http: {logs_url_path: ":logs"}}}}}`)), rawPath + "receivers.otlp.protocols.http.logs_url_path", "/v1/logs"},
 		"a glob for a pattern":            {on(policy(`{name: a, type: string_attribute, string_attribute: {key: a, values: ["*.png"], enabled_regex_matching: true}}`)), policies + "[0].string_attribute.values[0]", "RE2"},
 		"two policies of one name":        {on(policy(`{name: a, type: always_sample}, {name: a, type: always_sample}`)), policies + "[1].name", "twice"},
 		"a policy that cannot be nested":  {on(policy(`{name: a, type: and, and: {and_sub_policy: [{name: b, type: and}]}}`)), policies + "[0].and.and_sub_policy[0].type", "always_sample"},

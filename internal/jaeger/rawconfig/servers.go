@@ -3,6 +3,7 @@ package rawconfig
 import (
 	"net"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,12 +58,26 @@ func (c *checker) checkTransport(n *node) {
 func (c *checker) checkOTLPReceiver(n *node) {
 	c.requireAny(n.Get("protocols"), "grpc", "http")
 	if http := n.Get("protocols.http"); http.Filled() {
-		var paths []*node
-		for _, signal := range c.signals {
-			paths = append(paths, http.Get(signal+"_url_path"))
+		var served []*node
+		for _, signal := range []string{"traces", "metrics", "logs"} {
+			path := http.Get(signal + "_url_path")
+			if urlPath(path.Text()) == "" {
+				c.refuse(path, "write the path of a URL, as in /v1/%s", signal)
+			} else if slices.Contains(c.signals, signal) {
+				served = append(served, path)
+			}
 		}
-		c.routes(paths, func(path string) string { return "/" + strings.TrimPrefix(path, "/") })
+		c.routes(served, urlPath)
 	}
+}
+
+// urlPath returns the path that the receiver makes of a text, or is empty if it refuses the text.
+func urlPath(text string) string {
+	parsed, err := url.Parse(text)
+	if err != nil {
+		return ""
+	}
+	return "/" + strings.TrimPrefix(parsed.Path, "/")
 }
 
 func (c *checker) checkJaegerReceiver(n *node) {

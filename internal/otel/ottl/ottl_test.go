@@ -61,6 +61,7 @@ func TestAFaultyConditionIsToldItsFix(t *testing.T) {
 		`IsMatch(name, "*")`:          "not a regular expression",
 		`Concat(name, "/") == "a"`:    "a list literal",
 		`Sort(name, by = "a") == nil`: "names of the arguments",
+		`[1, 2 3] == nil`:             "out of place",
 		`HasAttr()`:                   "on a metric",
 		strings.Repeat("(", 100_000):  "nested",
 	} {

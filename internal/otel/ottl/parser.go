@@ -126,10 +126,10 @@ func (p *parser) term() operand {
 		p.expect(")")
 		return operand{condition: inner.condition, value: inner.arithmetic, arithmetic: inner.arithmetic}
 	case p.take("["):
-		p.sequence("]", func() { p.value() })
+		p.list()
 		return operand{value: true, literal: "list"}
 	case p.take("{"):
-		p.sequence("}", p.pair)
+		p.pairs()
 		return operand{value: true}
 	case p.take("true", "false"):
 		return operand{condition: true, value: true, literal: "bool"}
@@ -154,23 +154,27 @@ func (p *parser) term() operand {
 	}
 }
 
-// sequence reads the items of a list or a map, between which OTTL lets commas be left out.
-func (p *parser) sequence(closer string, item func()) {
-	for p.err == nil && !p.take(closer) {
-		item()
-		if p.take(",") && closer == "]" && p.token == (token{symbolToken, "]"}) {
-			p.fail("a list ends in a comma: remove it")
-		}
+// list follows OTTL, which needs commas only after the first one.
+func (p *parser) list() {
+	for p.err == nil && p.token != (token{symbolToken, ","}) && p.token != (token{symbolToken, "]"}) {
+		p.value()
 	}
+	for p.take(",") {
+		p.value()
+	}
+	p.expect("]")
 }
 
-func (p *parser) pair() {
-	if p.token.kind != stringToken {
-		p.unexpected()
+func (p *parser) pairs() {
+	for p.err == nil && !p.take("}") {
+		if p.token.kind != stringToken {
+			p.unexpected()
+		}
+		p.advance()
+		p.expect(":")
+		p.value()
+		p.take(",")
 	}
-	p.advance()
-	p.expect(":")
-	p.value()
 }
 
 // named reads what starts with a word: a call, a constant or a path.
