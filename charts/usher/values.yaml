@@ -37,7 +37,7 @@ ports:
 
 # More flags for usher run, such as --log-level=debug.
 extraArgs: []
-# More environment variables, such as RELATED_IMAGE_JAEGER or HTTPS_PROXY.
+# More environment variables, such as RELATED_IMAGE_JAEGER or HTTPS_PROXY. Each replaces Usher's own of the same name.
 env: []
 # More volumes for Usher's pods, such as {name: corporate-ca, configMap: {name: corporate-ca}}.
 extraVolumes: []

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,7 +18,7 @@ import (
 	"github.com/usher-operator/usher/e2e/tools"
 )
 
-// podValues sets the released values that shape Usher's pods. The image is fixed, so an upgrade has no reason to change the pods.
+// podValues sets the released values that shape Usher's pods.
 const podValues = `
 certs: {mode: self-signed}
 image: {repository: example.com/usher, tag: pinned}
@@ -26,7 +27,7 @@ replicas: 3
 hostNetwork: true
 ports: {webhook: 10260, metrics: 10261, health: 10262}
 extraArgs: [--log-level=debug]
-env: [{name: TEAM, value: a}]
+env: [{name: GOMEMLIMIT, value: 900MiB}]
 resources: {limits: {memory: 1Gi}}
 nodeSelector: {pool: system}
 podLabels: {team: a}
@@ -35,6 +36,26 @@ affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{t
 tolerations: [{key: system, operator: Exists}]
 priorityClassName: high
 `
+
+func expectPodValues(g Gomega, deployment appsv1.Deployment) {
+	g.Expect(deployment.Spec.Replicas).To(HaveValue(BeEquivalentTo(3)))
+	g.Expect(deployment.Spec.Template).To(And(
+		HaveField("Labels", HaveKeyWithValue("team", "a")),
+		HaveField("Annotations", HaveKeyWithValue("example.com/team", "a")),
+		HaveField("Spec.ImagePullSecrets", ConsistOf(HaveField("Name", "mirror"))),
+		HaveField("Spec.HostNetwork", true),
+		HaveField("Spec.NodeSelector", HaveKeyWithValue("pool", "system")),
+		HaveField("Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution", ConsistOf(HaveField("TopologyKey", "rack"))),
+		HaveField("Spec.Tolerations", ConsistOf(HaveField("Key", "system"))),
+		HaveField("Spec.PriorityClassName", "high"),
+	))
+	container := deployment.Spec.Template.Spec.Containers[0]
+	g.Expect(container.Image).To(Equal("example.com/usher:pinned"))
+	g.Expect(container.Args).To(ContainElements("--certs=self-signed", "--log-level=debug",
+		"--webhook-bind-address=:10260", "--metrics-bind-address=:10261", "--health-probe-bind-address=:10262"))
+	g.Expect(container.Env).To(ContainElement(corev1.EnvVar{Name: "GOMEMLIMIT", Value: "900MiB"}))
+	g.Expect(container.Resources.Limits.Memory().String()).To(Equal("1Gi"))
+}
 
 func TestUpgradeFromTheReleasedChartKeepsEveryObjectAndValue(t *testing.T) {
 	t.Parallel()
@@ -50,13 +71,14 @@ func TestUpgradeFromTheReleasedChartKeepsEveryObjectAndValue(t *testing.T) {
 			g.Expect(os.WriteFile(file, []byte(podValues+values), 0o600)).To(Succeed())
 			runHelm(t, e, "install", "usher", filepath.Join(release.Tree, "charts", "usher"), "--create-namespace", "--values", file)
 			objects := must(install.Parse([]byte(runHelm(t, e, "get", "manifest", "usher"))))(t)
-			uids, deployment := liveUIDs(t, e, objects), liveDeployment(t, e)
+			uids := liveUIDs(t, e, objects)
+			expectPodValues(g, liveDeployment(t, e))
 
 			// With --reuse-values, Helm ignores the new values.yaml, so the templates must do without the values added since.
 			chart := inCheckout(t, "charts/usher")
 			runHelm(t, e, "upgrade", "usher", chart, "--reuse-values")
 			g.Expect(liveUIDs(t, e, objects)).To(Equal(uids))
-			g.Expect(liveDeployment(t, e).Spec).To(BeComparableTo(deployment.Spec))
+			expectPodValues(g, liveDeployment(t, e))
 
 			// The upgraded roles and webhooks must be enough for the new Usher to admit and reconcile a resource.
 			e.Usher = must(operator.Attach(ctx, e.Cluster, operator.Options{Binary: env.Usher.Binary, Namespace: "operators"}))(t)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -53,6 +54,16 @@ extraVolumeMounts: [{name: ca, mountPath: /etc/ca, readOnly: true}]`).Spec.Templ
 			g.Expect(pod.Volumes[len(want)-1].ConfigMap).To(And(HaveField("Name", "123"), HaveField("DefaultMode", HaveValue(BeEquivalentTo(0o440)))))
 			g.Expect(mounts[len(want)-1]).To(Equal(corev1.VolumeMount{Name: "ca", MountPath: "/etc/ca", ReadOnly: true}))
 		})
+	}
+}
+
+func TestChartLetsAVariableReplaceOneOfItsOwn(t *testing.T) {
+	g := NewWithT(t)
+	own := chartDeployment(t, "{}").Spec.Template.Spec.Containers[0].Env
+	g.Expect(own).NotTo(BeEmpty())
+	for i, variable := range own {
+		want := slices.Concat(own[:i], own[i+1:], []corev1.EnvVar{{Name: variable.Name, Value: "mine"}})
+		g.Expect(chartDeployment(t, "env: [{name: "+variable.Name+", value: mine}]").Spec.Template.Spec.Containers[0].Env).To(Equal(want))
 	}
 }
 

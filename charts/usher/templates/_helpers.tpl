@@ -21,3 +21,8 @@ from the kustomize bases in config, so that the chart installs the same objects 
 {{- define "usher.shardSuffix" }}
   {{- if .Values.shard }}.{{ .Release.Namespace }}{{ end }}
 {{- end }}
+
+{{- /* The names of the variables in the value env, each followed by a comma. */ -}}
+{{- define "usher.envNames" }}
+  {{- range .Values.env }}{{ .name }},{{ end }}
+{{- end }}

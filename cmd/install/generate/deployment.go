@@ -67,8 +67,10 @@ func parameterizeContainer(container field) {
 {{- end }}`)
 	args.add(addAll(".Values.extraArgs"))
 
-	// A variable may stand only once in a container, and the user's own must win.
-	container.at("env", "GOMEMLIMIT").onlyIf(`not (contains "\"name\":\"GOMEMLIMIT\"" (toJson .Values.env))`)
+	// A variable of the user's replaces Usher's own of the same name, because server-side apply refuses a name that comes twice.
+	for _, variable := range container.at("env").children() {
+		variable.onlyIf(fmt.Sprintf(`not (has %q (include "usher.envNames" $ | splitList ","))`, variable.name()))
+	}
 	container.at("env").add(addAll(".Values.env"))
 	mergeValue(container.at("resources"))
 	container.at("volumeMounts", install.TLSVolume).onlyIf(mountsCertificate)

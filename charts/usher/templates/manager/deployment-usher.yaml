@@ -81,12 +81,14 @@ spec:
         {{- toYaml . | nindent 8 }}
         {{- end }}
         env:
+        {{- if not (has "POD_NAMESPACE" (include "usher.envNames" $ | splitList ",")) }}
         - name: POD_NAMESPACE
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        {{- end }}
         # Go then collects garbage harder as the heap nears the limit, whatever the limit is changed to.
-        {{- if not (contains "\"name\":\"GOMEMLIMIT\"" (toJson .Values.env)) }}
+        {{- if not (has "GOMEMLIMIT" (include "usher.envNames" $ | splitList ",")) }}
         - name: GOMEMLIMIT
           valueFrom:
             resourceFieldRef:
