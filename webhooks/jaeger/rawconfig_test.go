@@ -84,6 +84,8 @@ func TestRawConfigIsRefusedAtTheFieldThatJaegerWouldFailOn(t *testing.T) {
 		"a Service's name to listen on":   {on(otlpGRPC(`{endpoint: "a-collector:4317"}`)), grpc + "endpoint", "0.0.0.0"},
 		"a second server on a default":    {on(raw(`{receivers: {zipkin/b: {}}, service: {pipelines: {traces: {receivers: [zipkin, zipkin/b]}}}}`)), rawPath + "receivers.zipkin/b.endpoint", "taken by receivers.zipkin"},
 		"a path that is no URL":           {on(raw(`{receivers: {otlp: {protocols: {http: {logs_url_path: ":logs"}}}}}`)), rawPath + "receivers.otlp.protocols.http.logs_url_path", "/v1/logs"},
+		"remote storage with no address":  {on(backend(`{grpc: {}}`)), other + "grpc.endpoint", "storage:17271"},
+		"packets of no size":              {on(raw(`{receivers: {jaeger: {protocols: {thrift_compact: {max_packet_size: 0}}}}}`)), rawPath + "receivers.jaeger.protocols.thrift_compact.max_packet_size", "at least 1"},
 		"a glob for a pattern":            {on(policy(`{name: a, type: string_attribute, string_attribute: {key: a, values: ["*.png"], enabled_regex_matching: true}}`)), policies + "[0].string_attribute.values[0]", "RE2"},
 		"two policies of one name":        {on(policy(`{name: a, type: always_sample}, {name: a, type: always_sample}`)), policies + "[1].name", "twice"},
 		"a policy that cannot be nested":  {on(policy(`{name: a, type: and, and: {and_sub_policy: [{name: b, type: and}]}}`)), policies + "[0].and.and_sub_policy[0].type", "always_sample"},

@@ -100,7 +100,7 @@ func (c *checker) checkUDPServer(n *node) {
 		c.listen(n.Get("endpoint"), "udp")
 		c.within(n.Get("workers"), 1, mostWorkers)
 		c.within(n.Get("queue_size"), 0, mostSlots)
-		c.within(n.Get("max_packet_size"), 0, mostSlots)
+		c.within(n.Get("max_packet_size"), 1, mostSlots)
 	}
 }
 

@@ -53,8 +53,8 @@ func (c *checker) checkBadger(n *node) {
 
 func (c *checker) checkGRPCStorage(n *node) {
 	c.idle[n.Get("writer")] = !n.Get("writer.endpoint").Filled()
-	if endpoint := n.Get("endpoint"); c.running && endpoint.Empty() {
-		c.warn(endpoint, "is not set, so this backend reaches no server")
+	if c.running {
+		c.require(n.Get("endpoint"), "name the storage server, as in storage:17271")
 	}
 }
 
@@ -89,6 +89,9 @@ func looksLikeURL(address string) bool {
 func (c *checker) checkClickHouse(n *node) {
 	c.word(n.Get("protocol"), "", "native", "http")
 	c.require(n.Get("addresses"), "list at least one server")
+	for _, address := range n.Get("addresses").Items() {
+		c.require(address, "write host:port, as in clickhouse:9000")
+	}
 }
 
 func (c *checker) checkElasticsearch(n *node) {
