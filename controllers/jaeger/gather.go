@@ -3,7 +3,6 @@ package jaeger
 import (
 	"context"
 	"fmt"
-	"os"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -50,7 +49,7 @@ func gather(ctx context.Context, _ *jaegerv1.Jaeger, admitted settings.Settings,
 		// is kept.
 		return g.facts, nil
 	}
-	g.facts.ProxyEnv = proxyEnv()
+	g.facts.ProxyEnv = proxyEnv(ctx)
 	if err := g.cookieSecret(ctx); err != nil {
 		return render.Facts{}, err
 	}
@@ -140,16 +139,4 @@ func (g *gatherer) read(ctx context.Context, source settings.Source) error {
 	// cannot use it to test guesses of the content.
 	g.facts.Sources[source], g.facts.Digests[source] = data, podspec.Hash(secret.UID, data)
 	return nil
-}
-
-// proxyEnv returns Usher's own HTTP proxy variables for the pods to inherit. The Operator Lifecycle Manager and many
-// installers set the cluster's proxy only on operators.
-func proxyEnv() []corev1.EnvVar {
-	var env []corev1.EnvVar
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} {
-		if value := os.Getenv(name); value != "" {
-			env = append(env, corev1.EnvVar{Name: name, Value: value})
-		}
-	}
-	return env
 }
