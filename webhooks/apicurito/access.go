@@ -14,7 +14,8 @@ import (
 var _ webhooks.AccessRules[*v1alpha1.Apicurito] = (*Rules)(nil)
 
 // Access implements webhooks.AccessRules. Running the default images on hosts that the platform assigns needs no
-// right. Choosing an image or a host does, so that Usher grants nothing that the requester lacks.
+// right. Choosing an image or a host does, so that Usher grants nothing that the requester lacks. So does undoing
+// such a choice, which someone else may have made.
 func (*Rules) Access(old, obj *v1alpha1.Apicurito) []webhooks.Access {
 	var before v1alpha1.ApicuritoSpec
 	if old != nil {
@@ -27,14 +28,19 @@ func (*Rules) Access(old, obj *v1alpha1.Apicurito) []webhooks.Access {
 	}
 
 	spec, pods := obj.Spec, authorizationv1.ResourceAttributes{Resource: "pods"}
-	if spec.Image != "" && spec.Image != before.Image {
-		need(specPath.Child("image"), pods, "this field runs any image")
+	if spec.Image != before.Image {
+		need(specPath.Child("image"), pods, "this field decides which image runs")
 	}
-	if spec.GeneratorImage != "" && spec.GeneratorImage != before.GeneratorImage {
-		need(specPath.Child("generatorImage"), pods, "this field runs any image")
+	if spec.GeneratorImage != before.GeneratorImage {
+		need(specPath.Child("generatorImage"), pods, "this field decides which image runs")
 	}
-	if right, claims := hostRight(spec.Expose); claims && !equality.Semantic.DeepEqual(spec.Expose, before.Expose) {
+	if equality.Semantic.DeepEqual(spec.Expose, before.Expose) {
+		return needed
+	}
+	if right, claims := hostRight(spec.Expose); claims {
 		need(exposePath, right, "this field claims a host")
+	} else if right, claimed := hostRight(before.Expose); claimed {
+		need(exposePath, right, "this edit gives up a host, with any login or certificate that protects it")
 	}
 	return needed
 }

@@ -2,24 +2,27 @@ package jaeger
 
 import jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 
-// accessClass says when setting or changing a field needs an access review.
+// accessClass says when setting, changing or removing a field needs an access review.
 type accessClass int
 
 const (
 	// shapesPods is for a field that decides what the pods run or can reach. It takes the right to create pods.
 	// This is the zero value, so that a field without a row is reviewed and not let through.
 	shapesPods accessClass = iota
-	// bringsSecrets is for a field through which a pod can get a Secret. It is reviewed as shapesPods
-	// is. In addition, an update that keeps such a field is reviewed for the namesServer fields and the
-	// Steering options that it changes.
-	bringsSecrets
-	// namesServer is for the address of a server to which a pod may send its credentials. It takes the right to create
-	// pods, but only in an update that keeps a bringsSecrets field.
-	namesServer
+	// bringsCredentials is for a field through which a pod can get a credential, such as a Secret or an account's token.
+	// It is reviewed as shapesPods is. In addition, a Jaeger that has such a field is reviewed for the edits that steer.
+	bringsCredentials
+	// steers is for a field that decides which pods get the credentials, where they send them, or who may log in to
+	// use them. It takes the right to create pods, but only in a Jaeger that already has a credential.
+	steers
+	// startsJob is for the switch of a Job, whose pods get the credentials too. It steers unless it is set to false.
+	startsJob
+	// marksPods is for labels and annotations. Each key is classified by podspec.PowerOf.
+	marksPods
 	// holdsOptions is for a block of Jaeger options. Each option is classified in its row in internal/jaeger/options.
 	holdsOptions
 	// lendsTokenReviews is for a field that gives the pods' account the right to create TokenReviews.
-	// Turning it on takes that right.
+	// It takes that right, and it makes the account's token a credential.
 	lendsTokenReviews
 	// free is for a field that anyone who may write the Jaeger may set.
 	free
@@ -35,7 +38,7 @@ var reviewedValue = map[string]any{
 // holds wherever that struct is used. A field that only groups other fields has no row. docs/security.md summarises
 // this table for users, so keep the two in step.
 var fieldAccess = map[string]accessClass{
-	"JaegerSpec.Strategy": free,
+	"JaegerSpec.Strategy": steers,
 	"JaegerSpec.Version":  free,
 
 	"UISpec.Options": free,
@@ -46,27 +49,27 @@ var fieldAccess = map[string]accessClass{
 	"ServiceMonitorSpec.Labels":   free,
 	"ServiceMonitorSpec.Interval": free,
 
-	"Common.Labels":                   free,
-	"Common.Annotations":              free,
+	"Common.Labels":                   marksPods,
+	"Common.Annotations":              marksPods,
 	"Common.Resources":                free,
-	"Common.Volumes":                  bringsSecrets,
+	"Common.Volumes":                  bringsCredentials,
 	"Common.VolumeMounts":             shapesPods,
-	"Common.Env":                      bringsSecrets,
-	"Common.EnvFrom":                  bringsSecrets,
+	"Common.Env":                      bringsCredentials,
+	"Common.EnvFrom":                  bringsCredentials,
 	"Common.Affinity":                 free,
-	"Common.Tolerations":              free,
+	"Common.Tolerations":              shapesPods,
 	"Common.NodeSelector":             free,
-	"Common.PriorityClassName":        free,
+	"Common.PriorityClassName":        shapesPods,
 	"Common.SecurityContext":          shapesPods,
 	"Common.ContainerSecurityContext": shapesPods,
-	"Common.ServiceAccount":           shapesPods,
+	"Common.ServiceAccount":           bringsCredentials,
 	"Common.ImagePullPolicy":          free,
 	"Common.ImagePullSecrets":         shapesPods,
 	"Common.LivenessProbe":            shapesPods, // It can run a command.
 
 	"Component.Image":   shapesPods,
 	"Component.Options": holdsOptions,
-	"Component.Config":  shapesPods, // It can add any receiver or exporter, and read any file or variable.
+	"Component.Config":  bringsCredentials, // It can add any receiver or exporter, and read any file or variable.
 
 	"Scaling.Replicas":    free,
 	"Scaling.Autoscale":   free,
@@ -75,8 +78,8 @@ var fieldAccess = map[string]accessClass{
 
 	"Querying.TracingEnabled": free,
 
-	"MetricsStorageSpec.Type":      free,
-	"MetricsStorageSpec.ServerURL": namesServer,
+	"MetricsStorageSpec.Type":      steers,
+	"MetricsStorageSpec.ServerURL": steers,
 
 	"AllInOneSpec.Strategy": free,
 
@@ -88,20 +91,20 @@ var fieldAccess = map[string]accessClass{
 
 	"CollectorSpec.Strategy":                      free,
 	"CollectorSpec.ServiceType":                   free,
-	"CollectorSpec.KafkaSecretName":               bringsSecrets,
+	"CollectorSpec.KafkaSecretName":               bringsCredentials,
 	"CollectorSpec.Lifecycle":                     shapesPods, // It can run a command.
 	"CollectorSpec.TerminationGracePeriodSeconds": free,
 
 	"IngesterSpec.Strategy":        free,
-	"IngesterSpec.KafkaSecretName": bringsSecrets,
+	"IngesterSpec.KafkaSecretName": bringsCredentials,
 
 	"AgentSpec.Strategy":               shapesPods, // The DaemonSet takes host ports.
 	"AgentSpec.HostNetwork":            shapesPods,
 	"AgentSpec.DNSPolicy":              free,
 	"AgentSpec.SidecarSecurityContext": free, // It has no effect.
 
-	"StorageSpec.Type":       free,
-	"StorageSpec.SecretName": bringsSecrets,
+	"StorageSpec.Type":       steers,
+	"StorageSpec.SecretName": bringsCredentials,
 	"StorageSpec.Options":    holdsOptions,
 
 	"CronJob.Schedule":                   free,
@@ -110,18 +113,18 @@ var fieldAccess = map[string]accessClass{
 	"CronJob.TTLSecondsAfterFinished":    free,
 	"CronJob.BackoffLimit":               free,
 
-	"EsIndexCleanerSpec.Enabled":      free,
+	"EsIndexCleanerSpec.Enabled":      startsJob,
 	"EsIndexCleanerSpec.NumberOfDays": free,
 
 	"EsRolloverSpec.Conditions": free,
 	"EsRolloverSpec.ReadTTL":    free,
 
-	"DependenciesSpec.Enabled":                     free,
-	"DependenciesSpec.SparkMaster":                 namesServer,
-	"DependenciesSpec.JavaOpts":                    shapesPods,
-	"DependenciesSpec.CassandraClientAuthEnabled":  free,
-	"DependenciesSpec.ElasticsearchClientNodeOnly": free,
-	"DependenciesSpec.ElasticsearchNodesWanOnly":   free,
+	"DependenciesSpec.Enabled":                     startsJob,
+	"DependenciesSpec.SparkMaster":                 steers,
+	"DependenciesSpec.JavaOpts":                    bringsCredentials, // They can hold a key store's password.
+	"DependenciesSpec.CassandraClientAuthEnabled":  steers,
+	"DependenciesSpec.ElasticsearchClientNodeOnly": steers,
+	"DependenciesSpec.ElasticsearchNodesWanOnly":   steers,
 	"DependenciesSpec.ElasticsearchTimeRange":      free,
 
 	"CassandraCreateSchemaSpec.Enabled":                 free,
@@ -133,15 +136,15 @@ var fieldAccess = map[string]accessClass{
 	"CassandraCreateSchemaSpec.Affinity":                free,
 	"CassandraCreateSchemaSpec.TTLSecondsAfterFinished": free,
 
-	"ElasticsearchSpec.Name":              free,
-	"ElasticsearchSpec.DoNotProvision":    free,
-	"ElasticsearchSpec.UseCertManagement": free,
+	"ElasticsearchSpec.Name":              steers,
+	"ElasticsearchSpec.DoNotProvision":    bringsCredentials, // The pods mount the client certificate of someone else's cluster.
+	"ElasticsearchSpec.UseCertManagement": steers,
 	"ElasticsearchSpec.Image":             shapesPods,
 	"ElasticsearchSpec.NodeCount":         free,
 	"ElasticsearchSpec.Resources":         free,
 	"ElasticsearchSpec.ProxyResources":    free,
 	"ElasticsearchSpec.NodeSelector":      free,
-	"ElasticsearchSpec.Tolerations":       free,
+	"ElasticsearchSpec.Tolerations":       shapesPods,
 	"ElasticsearchSpec.RedundancyPolicy":  free,
 
 	"ElasticsearchStorageSpec.StorageClassName": free,
@@ -150,12 +153,12 @@ var fieldAccess = map[string]accessClass{
 	"GRPCPluginSpec.Image": free, // It is always refused.
 
 	"IngressSpec.Enabled":          free,
-	"IngressSpec.Security":         free,
+	"IngressSpec.Security":         steers,
 	"IngressSpec.Hosts":            free,
 	"IngressSpec.IngressClassName": free,
 	"IngressSpec.PathType":         free,
-	"IngressSpec.SecretName":       free,       // The ingress controller reads it, and no pod does.
-	"IngressSpec.Options":          shapesPods, // These are raw flags of the OAuth proxy.
+	"IngressSpec.SecretName":       free,              // The ingress controller reads it, and no pod does.
+	"IngressSpec.Options":          bringsCredentials, // These are raw flags of the OAuth proxy.
 
 	"IngressTLS.Hosts":      free,
 	"IngressTLS.SecretName": free,
@@ -165,9 +168,9 @@ var fieldAccess = map[string]accessClass{
 	"ParentReference.SectionName": free,
 	"ParentReference.Port":        free,
 
-	"OpenShiftSpec.SAR":          free,
+	"OpenShiftSpec.SAR":          steers,
 	"OpenShiftSpec.DelegateURLs": lendsTokenReviews,
-	"OpenShiftSpec.HtpasswdFile": free,
+	"OpenShiftSpec.HtpasswdFile": steers,
 	"OpenShiftSpec.SkipLogout":   free,
 	"OpenShiftSpec.Timeout":      free,
 }

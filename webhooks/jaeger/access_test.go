@@ -45,24 +45,44 @@ func TestEachFieldIsReviewedAsItIsClassified(t *testing.T) {
 				}
 			}
 			pods, tokenReviews := []string{f.Path.String() + " pods"}, []string{f.Path.String() + " tokenreviews"}
-			alone := map[accessClass][]string{shapesPods: pods, bringsSecrets: pods, lendsTokenReviews: tokenReviews}[class]
-			besideSecret := alone
-			if class == namesServer {
-				besideSecret = pods
+			alone := map[accessClass][]string{shapesPods: pods, bringsCredentials: pods, lendsTokenReviews: tokenReviews}[class]
+			besideCredential := alone
+			if class == steers || class == startsJob {
+				besideCredential = pods
 			}
 			g.Expect(asked(&jaegerv1.JaegerSpec{}, set)).To(ConsistOf(alone), "setting it")
-			g.Expect(asked(&jaegerv1.JaegerSpec{Storage: jaegerv1.StorageSpec{SecretName: "login"}}, set)).To(ConsistOf(besideSecret), "setting it beside a Secret")
+			g.Expect(asked(&jaegerv1.JaegerSpec{Storage: jaegerv1.StorageSpec{SecretName: "login"}}, set)).To(ConsistOf(besideCredential), "setting it beside a credential")
 
 			var stored jaegerv1.JaegerSpec
 			set(&stored)
+			remove := func(spec *jaegerv1.JaegerSpec) { f.Reach(spec).SetZero() }
 			g.Expect(asked(&stored, func(*jaegerv1.JaegerSpec) {})).To(BeEmpty(), "keeping it")
-			g.Expect(asked(&stored, func(spec *jaegerv1.JaegerSpec) { f.Reach(spec).SetZero() })).To(BeEmpty(), "removing it")
-			if (class == shapesPods || class == bringsSecrets) && reviewedValue[f.Declaration] == nil {
-				g.Expect(asked(&stored, set)).To(Equal(pods), "changing it")
+			g.Expect(asked(&stored, remove)).To(ConsistOf(alone), "removing it")
+			if reviewedValue[f.Declaration] == nil {
+				g.Expect(asked(&stored, set)).To(ConsistOf(alone), "changing it")
 			}
 			steered := asked(&stored, func(spec *jaegerv1.JaegerSpec) { spec.Storage.Dependencies.SparkMaster = "spark://elsewhere" })
-			g.Expect(len(steered) > 0).To(Equal(class == bringsSecrets), "whether keeping it makes a new address need a review")
+			g.Expect(len(steered) > 0).To(Equal(class == bringsCredentials || class == lendsTokenReviews), "whether keeping it makes a new address need a review")
+
+			stored.Ingester.KafkaSecretName += "login"
+			g.Expect(asked(&stored, func(*jaegerv1.JaegerSpec) {})).To(BeEmpty(), "keeping it beside a credential")
+			g.Expect(asked(&stored, remove)).To(ConsistOf(besideCredential), "removing it beside a credential")
 		})
+	}
+}
+
+func TestLabelsAndAnnotationsAreReviewedWhereverTheyReachPods(t *testing.T) {
+	for _, f := range specfields.Of[jaegerv1.JaegerSpec]() {
+		if fieldAccess[f.Declaration] != marksPods {
+			continue
+		}
+		var want []string
+		if !strings.HasPrefix(f.Path.String(), "spec.ingress.") {
+			want = []string{f.Path.Key("istio.io/rev").String() + " pods"}
+		}
+		NewWithT(t).Expect(asked(&jaegerv1.JaegerSpec{}, func(spec *jaegerv1.JaegerSpec) {
+			f.Reach(spec).Set(reflect.ValueOf(map[string]string{"istio.io/rev": "canary", "team": "shop"}))
+		})).To(ConsistOf(want), f.Path.String())
 	}
 }
 
@@ -95,15 +115,24 @@ func TestEachOptionIsReviewedAsItIsClassified(t *testing.T) {
 						continue
 					}
 					tried++
-					var want []string
-					if option.Access == options.Steering {
-						want = []string{place.Path().Child("options", option.Name).String() + " pods"}
+					var alone, besideCredential []string
+					if option.Access != options.Free {
+						besideCredential = []string{place.Path().Child("options", option.Name).String() + " pods"}
+					}
+					// The sample of a switch is true.
+					if strings.HasSuffix(option.Name, ".skip-host-verify") {
+						alone = besideCredential
 					}
 					set := func(spec *jaegerv1.JaegerSpec) { place.Block(spec).Raw = block }
 					spec.Storage.SecretName = ""
-					g.Expect(asked(&spec, set)).To(BeEmpty(), "without a Secret")
+					g.Expect(asked(&spec, set)).To(ConsistOf(alone), "setting it")
 					spec.Storage.SecretName = "login"
-					g.Expect(asked(&spec, set)).To(ConsistOf(want), "beside a Secret")
+					g.Expect(asked(&spec, set)).To(ConsistOf(besideCredential), "setting it beside a credential")
+
+					stored := spec.DeepCopy()
+					set(stored)
+					g.Expect(asked(stored, set)).To(BeEmpty(), "keeping it")
+					g.Expect(asked(stored, func(spec *jaegerv1.JaegerSpec) { place.Block(spec).Raw = nil })).To(ConsistOf(besideCredential), "removing it")
 				}
 			}
 			g.Expect(tried).NotTo(BeZero(), "no component reads the option")

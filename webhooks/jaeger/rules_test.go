@@ -119,7 +119,7 @@ func TestChoosingWhatPodsRunOrReachNeedsTheRightToCreatePods(t *testing.T) {
 		"host ports":                     {nil, on(`{agent: {strategy: daemonset}}`), on("spec.agent.strategy")},
 		"raw config":                     {nil, on(`{allInOne: {config: {processors: {}}}}`), on("spec.allInOne.config")},
 		"an unchanged Secret":            {on(secret), on(secret, quiet), nil},
-		"a removed Secret":               {on(secret), on(quiet), nil},
+		"a removed Secret":               {on(secret), on(quiet), on("spec.storage.secretName")},
 		"another address for a Secret":   {on(search, secret), on(search, secret, `{storage: {options: {es: {server-urls: "http://mine:9200"}}}}`), on("spec.storage.options.es.server-urls")},
 		"a variable beside a Secret":     {on(secret), on(secret, `{allInOne: {options: {collector.tags: "a=$(ES_PASSWORD)"}}}`), on("spec.allInOne.options.collector.tags")},
 		"tuning beside a Secret":         {on(secret), on(secret, `{allInOne: {options: {log-level: debug, query.base-path: /a}}}`), nil},

@@ -105,24 +105,24 @@ func section(family Family, prefix string, block Block, groups ...[]*Option) []*
 
 func serverTLS(prefix string) []*Option {
 	return rows(
-		derived(prefix+"tls.enabled", Free, boolean, "tls").was(prefix+"tls"),
+		derived(prefix+"tls.enabled", Steering, boolean, "tls").was(prefix+"tls"),
 		copied(prefix+"tls.cert", Steering, File, "tls.cert_file"),
 		copied(prefix+"tls.key", Steering, File, "tls.key_file"),
 		copied(prefix+"tls.client-ca", Steering, File, "tls.client_ca_file").was(prefix+"tls.client.ca"),
-		copied(prefix+"tls.min-version", Free, tlsVersion, "tls.min_version"),
-		copied(prefix+"tls.max-version", Free, tlsVersion, "tls.max_version"),
-		copied(prefix+"tls.cipher-suites", Free, cipherSuites, "tls.cipher_suites"),
+		copied(prefix+"tls.min-version", Steering, tlsVersion, "tls.min_version"),
+		copied(prefix+"tls.max-version", Steering, tlsVersion, "tls.max_version"),
+		copied(prefix+"tls.cipher-suites", Steering, cipherSuites, "tls.cipher_suites"),
 		copied(prefix+"tls.reload-interval", Free, period, "tls.reload_interval"),
 	)
 }
 
 func clientTLS(key string) []*Option {
 	return rows(
-		derived("tls.enabled", Free, boolean, key).was("tls"),
+		derived("tls.enabled", Steering, boolean, key).was("tls"),
 		copied("tls.ca", Steering, File, key+".ca_file"),
 		copied("tls.cert", Steering, File, key+".cert_file"),
 		copied("tls.key", Steering, File, key+".key_file"),
-		copied("tls.server-name", Free, text, key+".server_name_override"),
-		copied("tls.skip-host-verify", Free, boolean, key+".insecure_skip_verify"),
+		copied("tls.server-name", Steering, text, key+".server_name_override"),
+		copied("tls.skip-host-verify", Verifying, boolean, key+".insecure_skip_verify"),
 	)
 }

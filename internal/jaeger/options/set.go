@@ -34,7 +34,7 @@ func (v *Value) parse() error {
 		return err
 	}
 	v.Text, v.Typed = stored, typed
-	v.Sensitive = v.Sensitive || strings.Contains(stored, "://") && strings.Contains(stored, "@")
+	v.Sensitive = v.Sensitive || HoldsLogin(stored)
 	return nil
 }
 

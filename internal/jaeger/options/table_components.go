@@ -84,7 +84,7 @@ func cors(prefix string) []*Option {
 func samplingOptions() []*Option {
 	return slices.Concat(
 		section(Sampling, "sampling.", SamplingFile, rows(
-			copied("strategies-file", Free, FileOrURL, "path"),
+			copied("strategies-file", Steering, FileOrURL, "path"),
 			copied("strategies-reload-interval", Free, period, "reload_interval"),
 			copied("default-sampling-probability", Free, probability, "default_sampling_probability"),
 		), ignored("Jaeger v2 always includes the default operation strategies", "strategies.bugfix-5270")),
@@ -111,7 +111,7 @@ func queryOptions() []*Option {
 			copied("ui-config", Steering, File, "ui.config_file"),
 			copied("static-files", Steering, Directory, "ui.assets_path"),
 			copied("log-static-assets-access", Free, boolean, "ui.log_access"),
-			copied("bearer-token-propagation", Free, boolean, "bearer_token_propagation"),
+			copied("bearer-token-propagation", Steering, boolean, "bearer_token_propagation"),
 			copied("max-clock-skew-adjustment", Free, period, "max_clock_skew_adjust"),
 			copied("enable-tracing", Free, boolean, "enable_tracing"),
 		)),
@@ -133,7 +133,7 @@ func prometheusOptions() []*Option {
 		copied("server-url", Steering, URL, "endpoint"),
 		copied("connect-timeout", Free, period, "connect_timeout"),
 		copied("token-file", Steering, File, "token_file_path"),
-		copied("token-override-from-context", Free, boolean, "token_override_from_context"),
+		copied("token-override-from-context", Steering, boolean, "token_override_from_context"),
 		copied("query.namespace", Free, text, "metric_namespace"),
 		copied("query.duration-unit", Free, word("ms", "s"), "latency_unit"),
 		copied("query.normalize-calls", Free, boolean, "normalize_calls"),

@@ -7,14 +7,14 @@ var Indices = []string{"spans", "services", "dependencies", "sampling"}
 
 func storageOptions() []*Option {
 	const archiveAliases = "Jaeger 2.12 cannot name the archive's aliases and would write to the primary's: remove it to use the index jaeger-span-archive"
-	enabled := func() []*Option { return rows(derived("enabled", Free, boolean, "")) }
+	enabled := func() []*Option { return rows(derived("enabled", Steering, boolean, "")) }
 	return slices.Concat(
 		section(Memory, "memory.", Primary, rows(copied("max-traces", Free, count, "max_traces").noting("0 and the default mean 1000000, because v2 needs a bound"))),
 		section(Badger, "badger.", Primary, badger(), ignored("Badger repairs its log by itself", "truncate")),
 		section(Elasticsearch, "es.", Primary, elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
 			copied("max-span-age", Free, interval, "max_span_age"),
-			copied("use-aliases", Free, boolean, "use_aliases"),
-			copied("use-ilm", Free, boolean, "use_ilm"),
+			copied("use-aliases", Steering, boolean, "use_aliases"),
+			copied("use-ilm", Steering, boolean, "use_ilm"),
 		)),
 		section(Elasticsearch, "", "", rows(derived("skip-dependencies", Free, boolean).noting("SKIP_DEPENDENCIES of the rollover jobs"))),
 		section(Elasticsearch, "es-archive.", Archive, enabled(), elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
@@ -48,19 +48,19 @@ func badger() []*Option {
 func elasticsearch() []*Option {
 	return rows(
 		copied("server-urls", Steering, urls, "server_urls"),
-		copied("remote-read-clusters", Free, list, "remote_read_clusters"),
+		copied("remote-read-clusters", Steering, list, "remote_read_clusters"),
 		copied("username", Free, text, "auth.basic.username"),
 		credential("password", "auth.basic.password"),
 		copied("password-file", Steering, File, "auth.basic.password_file"),
 		copied("token-file", Steering, File, "auth.bearer_token.file_path"),
-		copied("sniffer", Free, boolean, "sniffing.enabled"),
-		copied("sniffer-tls-enabled", Free, boolean, "sniffing.use_https"),
+		copied("sniffer", Steering, boolean, "sniffing.enabled"),
+		copied("sniffer-tls-enabled", Steering, boolean, "sniffing.use_https"),
 		copied("timeout", Free, period, "query_timeout"),
 		copied("service-cache-ttl", Free, period, "service_cache_ttl"),
 		copied("adaptive-sampling.lookback", Free, period, "adaptive_sampling_lookback"),
 		copied("version", Free, searchVersion, "version"),
 		copied("max-doc-count", Free, positive, "max_doc_count").was("max-num-spans"),
-		copied("log-level", Free, word("debug", "info", "error"), "log_level"),
+		copied("log-level", Steering, word("debug", "info", "error"), "log_level"),
 		copied("send-get-body-as", Free, word("GET", "POST"), "send_get_body_as"),
 		copied("bulk.size", Free, integer(-1), "bulk_processing.max_bytes"),
 		copied("bulk.actions", Free, integer(-1), "bulk_processing.max_actions"),
@@ -76,10 +76,10 @@ func elasticsearch() []*Option {
 func elasticsearchNewer() []*Option {
 	return newer(
 		copied("password-reload-interval", Free, period, "auth.basic.reload_interval"),
-		copied("bearer-token-propagation", Free, boolean, "auth.bearer_token.from_context"),
+		copied("bearer-token-propagation", Steering, boolean, "auth.bearer_token.from_context"),
 		copied("bearer-token-reload-interval", Free, period, "auth.bearer_token.reload_interval"),
 		copied("api-key-file", Steering, File, "auth.api_key.file_path"),
-		copied("api-key-allow-from-context", Free, boolean, "auth.api_key.from_context"),
+		copied("api-key-allow-from-context", Steering, boolean, "auth.api_key.from_context"),
 		copied("api-key-reload-interval", Free, period, "auth.api_key.reload_interval"),
 		copied("disable-health-check", Free, boolean, "disable_health_check"),
 		copied("http-compression", Free, boolean, "http_compression").noting("off by default, as in 1.65"),
@@ -115,11 +115,11 @@ func cassandra() []*Option {
 	consistency := word("ANY", "ONE", "TWO", "THREE", "QUORUM", "ALL", "LOCAL_QUORUM", "EACH_QUORUM", "LOCAL_ONE")
 	return append(rows(
 		copied("servers", Steering, hosts, "connection.servers"),
-		copied("port", Free, port, "connection.port"),
+		copied("port", Steering, port, "connection.port"),
 		copied("keyspace", Free, keyspace, "schema.keyspace"),
 		copied("username", Free, text, "connection.auth.basic.username"),
 		credential("password", "connection.auth.basic.password"),
-		copied("basic.allowed-authenticators", Free, list, "connection.auth.basic.allowed_authenticators"),
+		copied("basic.allowed-authenticators", Steering, list, "connection.auth.basic.allowed_authenticators"),
 		copied("local-dc", Free, text, "connection.local_dc"),
 		copied("connections-per-host", Free, positive, "connection.connections_per_host"),
 		copied("proto-version", Free, between(0, 5), "connection.proto_version"),
@@ -130,7 +130,7 @@ func cassandra() []*Option {
 		copied("max-retry-attempts", Free, count, "query.max_retry_attempts"),
 		copied("consistency", Free, consistency, "query.consistency"),
 		copied("disable-compression", Free, boolean, "schema.disable_compression"),
-		derived("tls.verify-host", Free, boolean, "connection.tls.insecure_skip_verify").noting("the older inverse of tls.skip-host-verify"),
+		derived("tls.verify-host", Verifying, boolean, "connection.tls.insecure_skip_verify").noting("the older inverse of tls.skip-host-verify"),
 	), ignored("Jaeger finds the dependencies table by itself", "enable-dependencies-v2")...)
 }
 
