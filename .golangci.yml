@@ -78,7 +78,7 @@ linters:
             - {pkg: github.com/usher-operator/usher, desc: imports run down the layout and never up}
         # A new shared package goes into both lists. A new kind goes into neither.
         shared-code-knows-no-kind:
-          files: ["${base-path}/controllers/*.go", "${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "${base-path}/certs/**", "${base-path}/internal/{budget,childtype,duration,expose,fieldrules,imageflag,kube,otel,platform,podspec,redact,specfields,strict,suggest,version,yamlfile}/**", "!$test"]
+          files: ["${base-path}/controllers/*.go", "${base-path}/controllers/engine/**", "${base-path}/webhooks/*.go", "${base-path}/certs/**", "${base-path}/internal/{budget,childtype,duration,expose,fieldrules,imageflag,kube,otel,platform,podspec,policy,redact,specfields,strict,suggest,version,yamlfile}/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/usher-operator/usher/api/common
@@ -93,6 +93,7 @@ linters:
             - github.com/usher-operator/usher/internal/otel
             - github.com/usher-operator/usher/internal/platform
             - github.com/usher-operator/usher/internal/podspec
+            - github.com/usher-operator/usher/internal/policy
             - github.com/usher-operator/usher/internal/redact
             - github.com/usher-operator/usher/internal/specfields
             - github.com/usher-operator/usher/internal/strict

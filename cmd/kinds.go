@@ -13,6 +13,7 @@ import (
 	"github.com/usher-operator/usher/controllers/collector"
 	"github.com/usher-operator/usher/controllers/jaeger"
 	"github.com/usher-operator/usher/internal/kube"
+	"github.com/usher-operator/usher/internal/policy"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
@@ -69,9 +70,13 @@ func (s kindSet) names() []string {
 	return names
 }
 
-// bindSettings adds every kind's own flags.
+// bindSettings adds the flags of the administrator's policy, and every kind's own.
 func (s kindSet) bindSettings(flags *pflag.FlagSet) {
+	limits := policy.Bind(flags)
 	for _, kind := range s {
+		if kind.UsePolicy != nil {
+			kind.UsePolicy(limits)
+		}
 		if kind.Flags != nil {
 			kind.Flags(flags)
 		}

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/usher-operator/usher/controllers/engine"
+	"github.com/usher-operator/usher/internal/policy"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -22,6 +23,8 @@ type Kind struct {
 
 	// Flags binds the kind's settings, such as its default images, for run and the offline commands.
 	Flags func(*pflag.FlagSet)
+	// UsePolicy, if set, is given the administrator's policy, which all kinds share. Its flags are parsed later.
+	UsePolicy func(*policy.Policy)
 	// Reviewers has one entry for each resource that the kind admits.
 	Reviewers []webhooks.Reviewer
 	// Controller reconciles the kind's main resource.

@@ -35,7 +35,7 @@ ports:
   metrics: 8443
   health: 8081
 
-# More flags for usher run, such as --log-level=debug.
+# More flags for usher run, such as --log-level=debug or, of the policy in docs/security.md, --allow-privileged=false.
 extraArgs: []
 # More environment variables, such as RELATED_IMAGE_JAEGER or HTTPS_PROXY. Each replaces Usher's own of the same name.
 env: []

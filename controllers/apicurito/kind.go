@@ -13,6 +13,7 @@ import (
 	"github.com/usher-operator/usher/internal/apicurito"
 	"github.com/usher-operator/usher/internal/childtype"
 	"github.com/usher-operator/usher/internal/imageflag"
+	"github.com/usher-operator/usher/internal/policy"
 	"github.com/usher-operator/usher/webhooks"
 	apicuritorules "github.com/usher-operator/usher/webhooks/apicurito"
 )
@@ -47,6 +48,7 @@ func Kind() controllers.Kind {
 			imageflag.Bind(flags, &rules.UIImage, "apicurito-image", "RELATED_IMAGE_APICURITO", "Apicurito's UI")
 			imageflag.Bind(flags, &rules.GeneratorImage, "apicurito-generator-image", "RELATED_IMAGE_GENERATOR", "Apicurito's generator")
 		},
+		UsePolicy: func(p *policy.Policy) { rules.Policy = p },
 		Reviewers: []webhooks.Reviewer{admission},
 		Controller: &engine.Kind[*v1alpha1.Apicurito, apicurito.Settings, render.Facts]{
 			Admission: admission,

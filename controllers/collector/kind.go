@@ -12,6 +12,7 @@ import (
 	"github.com/usher-operator/usher/internal/childtype"
 	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/imageflag"
+	"github.com/usher-operator/usher/internal/policy"
 	"github.com/usher-operator/usher/webhooks"
 	admission "github.com/usher-operator/usher/webhooks/collector"
 )
@@ -41,7 +42,8 @@ spec:
 
 // Kind describes the kind to the command line.
 func Kind() controllers.Kind {
-	collectors := admission.New()
+	rules := &admission.Rules{}
+	collectors := rules.Admission()
 	g := &gatherer{image: defaultImage, logging: admission.NewLogging(), monitoring: admission.NewMonitoring()}
 	return controllers.Kind{
 		Name:        "collector",
@@ -50,6 +52,7 @@ func Kind() controllers.Kind {
 		Flags: func(flags *pflag.FlagSet) {
 			imageflag.Bind(flags, &g.image, "collector-image", "RELATED_IMAGE_COLLECTOR", "the OpenTelemetry Collector")
 		},
+		UsePolicy: func(p *policy.Policy) { rules.Policy = p },
 		Reviewers: []webhooks.Reviewer{collectors, g.logging, g.monitoring},
 		Controller: &engine.Kind[*corev1beta1.Collector, collector.Settings, render.Facts]{
 			Admission: collectors,

@@ -31,6 +31,7 @@ import (
 	"github.com/usher-operator/usher/internal/childtype"
 	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/platform"
+	"github.com/usher-operator/usher/internal/policy"
 	"github.com/usher-operator/usher/webhooks"
 	jaegerrules "github.com/usher-operator/usher/webhooks/jaeger"
 )
@@ -67,6 +68,7 @@ func Kind() controllers.Kind {
 	return controllers.Kind{
 		Name:       "jaeger",
 		Flags:      rules.Bind,
+		UsePolicy:  func(p *policy.Policy) { rules.Policy = p },
 		Reviewers:  []webhooks.Reviewer{controller.Reviewer()},
 		Sample:     sample,
 		Advice:     legacy.Advice,

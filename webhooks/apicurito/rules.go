@@ -17,6 +17,7 @@ import (
 	"github.com/usher-operator/usher/internal/fieldrules"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/internal/policy"
 	"github.com/usher-operator/usher/webhooks"
 )
 
@@ -29,6 +30,8 @@ var specPath = field.NewPath("spec")
 type Rules struct {
 	// UIImage and GeneratorImage are the images for a spec that names none. They are never stored in the spec.
 	UIImage, GeneratorImage string
+	// Policy is the administrator's limits, or nil for none.
+	Policy *policy.Policy
 }
 
 // NewRules returns the rules with the images that the Apicurito operator ships.
@@ -68,6 +71,7 @@ func (r *Rules) Admit(obj *v1alpha1.Apicurito, facts platform.Facts, report *web
 		Expose:       admitExpose(obj, facts, report),
 	}
 	admitGeneratorURL(settings, report)
+	report.Objecting().Add(checkPolicy(r.Policy, spec, settings.Expose.Type)...)
 	return settings
 }
 

@@ -13,20 +13,26 @@ import (
 	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/platform"
 	"github.com/usher-operator/usher/internal/podspec"
+	"github.com/usher-operator/usher/internal/policy"
 	"github.com/usher-operator/usher/webhooks"
 )
 
 // +kubebuilder:webhook:name=mcollector.usher.dev,path=/mutate-core-opni-io-v1beta1-collector,mutating=true,groups=core.opni.io,versions=v1beta1,resources=collectors,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 // +kubebuilder:webhook:name=vcollector.usher.dev,path=/validate-core-opni-io-v1beta1-collector,mutating=false,groups=core.opni.io,versions=v1beta1,resources=collectors,verbs=create;update,failurePolicy=fail,sideEffects=None,timeoutSeconds=5,admissionReviewVersions=v1
 
-// New returns the admission of Collector.
-func New() *webhooks.Admission[*corev1beta1.Collector, collector.Settings] {
-	return webhooks.New(corev1beta1.GroupVersion.WithKind("Collector"), collectorRules{})
+// Rules admit Collectors.
+type Rules struct {
+	// Policy is the administrator's limits, or nil for none.
+	Policy *policy.Policy
 }
 
-type collectorRules struct{}
+// Admission returns the admission that runs these rules.
+func (r *Rules) Admission() *webhooks.Admission[*corev1beta1.Collector, collector.Settings] {
+	return webhooks.New(corev1beta1.GroupVersion.WithKind("Collector"), r)
+}
 
-func (collectorRules) Admit(obj *corev1beta1.Collector, facts platform.Facts, report *webhooks.Report) collector.Settings {
+// Admit implements webhooks.Rules.
+func (r *Rules) Admit(obj *corev1beta1.Collector, facts platform.Facts, report *webhooks.Report) collector.Settings {
 	spec, at := &obj.Spec, field.NewPath("spec")
 	admitName(obj.Name, report)
 	admitNamespace(spec.SystemNamespace, at.Child("systemNamespace"), report)
@@ -46,6 +52,7 @@ func (collectorRules) Admit(obj *corev1beta1.Collector, facts platform.Facts, re
 	settings.Aggregator.Queue = admitQueue(&aggregator.Exporters.OTLPHTTP.SendingQueue, aggregatorAt.Child("exporters", "otlphttp", "sendingQueue"), report)
 	admitSignals(spec, &settings, at, report)
 	admitImage(&spec.ImageSpec, &settings, at, report)
+	report.Objecting().Add(checkPolicy(r.Policy, spec, at)...)
 
 	if spec.ConfigReloader != nil {
 		report.Warn(at.Child("configReloader"), "has no effect: a changed configuration rolls the pods, so no reloader runs")
@@ -62,7 +69,7 @@ func (collectorRules) Admit(obj *corev1beta1.Collector, facts platform.Facts, re
 
 // Access requires the right to create pods in the system namespace for any change, because a Collector can run any
 // image there, as root and on every node.
-func (collectorRules) Access(_, obj *corev1beta1.Collector) []webhooks.Access {
+func (*Rules) Access(_, obj *corev1beta1.Collector) []webhooks.Access {
 	return []webhooks.Access{{
 		Path:       field.NewPath("spec", "systemNamespace"),
 		Attributes: authorizationv1.ResourceAttributes{Verb: "create", Resource: "pods", Namespace: obj.Spec.SystemNamespace},

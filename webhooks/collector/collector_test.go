@@ -82,12 +82,12 @@ func limiter(fields string) string {
 }
 
 func TestACollectorThatCouldNotRunIsRefusedByField(t *testing.T) {
-	expectRefusals(t, collector.New(), "", []finding{
+	expectRefusals(t, new(collector.Rules).Admission(), "", []finding{
 		{"metricsConfig: {name: m}", "spec.systemNamespace", "name a namespace"},
 		{"systemNamespace: Obs", "spec.systemNamespace", "lower-case"},
 		{"systemNamespace: obs, metricsConfig: {}", "spec.metricsConfig.name", "Required"},
 	})
-	expectRefusals(t, collector.New(), withMetrics, []finding{
+	expectRefusals(t, new(collector.Rules).Admission(), withMetrics, []finding{
 		{"loggingConfig: {name: l}, tracesEndpoint: 'http://j'", "spec.agentEndpoint", "logs need"},
 		{"tracesConfig: {}", "spec.agentEndpoint", "tracesEndpoint"},
 		{"agentEndpoint: 'backend:4318'", "spec.agentEndpoint", "http://"},
@@ -118,14 +118,14 @@ func TestACollectorThatCouldNotRunIsRefusedByField(t *testing.T) {
 func TestANameMustFitItsService(t *testing.T) {
 	g := NewWithT(t)
 	for _, name := range []string{"a.b", "1st", strings.Repeat("a", 48)} {
-		g.Expect(review(t, collector.New(), object(t, name, withMetrics)).Errors).To(ConsistOf(HaveField("Field", "metadata.name")), name)
+		g.Expect(review(t, new(collector.Rules).Admission(), object(t, name, withMetrics)).Errors).To(ConsistOf(HaveField("Field", "metadata.name")), name)
 	}
-	g.Expect(review(t, collector.New(), object(t, strings.Repeat("a", 47), withMetrics)).Errors).To(BeEmpty())
+	g.Expect(review(t, new(collector.Rules).Admission(), object(t, strings.Repeat("a", 47), withMetrics)).Errors).To(BeEmpty())
 }
 
 func TestWhatHasNoEffectOnACollectorIsWarnedAbout(t *testing.T) {
-	expectWarnings(t, collector.New(), "", []finding{{"systemNamespace: obs", "spec", "nothing is collected"}})
-	expectWarnings(t, collector.New(), withMetrics, []finding{
+	expectWarnings(t, new(collector.Rules).Admission(), "", []finding{{"systemNamespace: obs", "spec", "nothing is collected"}})
+	expectWarnings(t, new(collector.Rules).Admission(), withMetrics, []finding{
 		{"configReloader: {image: reloader}", "spec.configReloader", "no reloader runs"},
 		{"clusterID: c1", "spec.clusterID", "no effect"},
 		{"tracesEndpoint: 'http://j'", "spec.tracesEndpoint", "tracesConfig"},
@@ -139,12 +139,12 @@ func TestWhatHasNoEffectOnACollectorIsWarnedAbout(t *testing.T) {
 
 func TestOpenShiftIsToldHowToAdmitTheAgent(t *testing.T) {
 	raw := object(t, "a", withMetrics+"loggingConfig: {name: l}, agentEndpoint: 'http://b'")
-	_, _, report := collector.New().Admit(raw, platform.With(platform.Route))
+	_, _, report := new(collector.Rules).Admission().Admit(raw, platform.With(platform.Route))
 	NewWithT(t).Expect(report.Warnings).To(ConsistOf(HaveField("Message", HaveSuffix("-n obs -z a-collector-agent"))))
 }
 
 func TestOnlyConstantDefaultsAreStored(t *testing.T) {
-	spec := stored(t, collector.New(), withMetrics+`logLevel: WARNING, imagePullPolicy: always,
+	spec := stored(t, new(collector.Rules).Admission(), withMetrics+`logLevel: WARNING, imagePullPolicy: always,
 		nodeOtelCollectorSpec: {exporters: {otlp: {sendingQueue: {enabled: false}}}},
 		aggregatorOtelCollectorSpec: {processors: {batch: {timeoutSeconds: 0}}}`)
 	NewWithT(t).Expect(spec).To(MatchYAML(`
@@ -169,7 +169,7 @@ func TestTheLimiterAndTheMemoryLimitFollowEachOther(t *testing.T) {
 		"nodeOtelCollectorSpec: {resources: {limits: {memory: 500Mi}}}": {LimitMiB: 400, SpikeMiB: 80, ContainerMiB: 500},
 		"nodeOtelCollectorSpec: {resources: {requests: {memory: 1Gi}}}": {LimitMiB: 250, SpikeMiB: 50, ContainerMiB: 1024},
 	} {
-		_, settings, report := collector.New().Admit(object(t, "a", withMetrics+spec), platform.Facts{})
+		_, settings, report := new(collector.Rules).Admission().Admit(object(t, "a", withMetrics+spec), platform.Facts{})
 		want.CheckSeconds = 1
 		NewWithT(t).Expect(report.Errors).To(BeEmpty())
 		NewWithT(t).Expect(settings.Agent.Memory).To(Equal(want), spec)
@@ -187,7 +187,7 @@ func TestAnyAcceptedSizingFitsItsContainer(t *testing.T) {
 	g, accepted := NewWithT(t), 0
 	for seed := range 500 {
 		spec := specs.Example(seed)
-		_, settings, report := collector.New().Admit(object(t, "a", withMetrics+spec), platform.Facts{})
+		_, settings, report := new(collector.Rules).Admission().Admit(object(t, "a", withMetrics+spec), platform.Facts{})
 		if report.Failed() {
 			continue
 		}

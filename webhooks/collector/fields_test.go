@@ -21,7 +21,7 @@ func TestChangingAnyFieldIsReviewed(t *testing.T) {
 	for _, f := range specfields.Of[corev1beta1.CollectorSpec]() {
 		var old, obj corev1beta1.Collector
 		fieldtest.Change(&obj.Spec, f)
-		NewWithT(t).Expect(collectorRules{}.Access(&old, &obj)).To(HaveExactElements(HaveField("Attributes.Resource", "pods")), f.Path.String())
+		NewWithT(t).Expect(new(Rules).Access(&old, &obj)).To(HaveExactElements(HaveField("Attributes.Resource", "pods")), f.Path.String())
 	}
 }
 
@@ -47,7 +47,7 @@ func TestEveryValidateTagIsEnforced(t *testing.T) {
 		var obj corev1beta1.Collector
 		var report webhooks.Report
 		edit(&obj.Spec)
-		collectorRules{}.Admit(&obj, platform.Facts{}, &report)
+		new(Rules).Admit(&obj, platform.Facts{}, &report)
 		return report.Errors
 	})
 	fieldtest.ExpectTagsEnforced(t, func(edit func(*loggingv1beta1.CollectorConfigSpec)) field.ErrorList {

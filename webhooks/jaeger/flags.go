@@ -8,6 +8,7 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/usher-operator/usher/internal/imageflag"
+	"github.com/usher-operator/usher/internal/policy"
 )
 
 // Rules are the admission rules of the Jaeger kind. Their fields are set by Usher's flags.
@@ -21,6 +22,8 @@ type Rules struct {
 	CheckPodAccess bool
 	// NodePorts is the API server's --service-node-port-range.
 	NodePorts utilnet.PortRange
+	// Policy is the administrator's limits, or nil for none.
+	Policy *policy.Policy
 }
 
 // Images are the default images.
@@ -60,7 +63,7 @@ func (r *Rules) Bind(flags *pflag.FlagSet) {
 	flags.Var(&r.Provision, "es-provision", "provision Elasticsearch for a Jaeger without es.server-urls; auto does so where OpenShift's Elasticsearch API exists")
 	flags.BoolVar(&r.AllowHostPath, "jaeger-allow-host-path", r.AllowHostPath, "admit hostPath volumes in a Jaeger")
 	flags.BoolVar(&r.CheckPodAccess, "jaeger-check-pod-access", r.CheckPodAccess,
-		"let only those who may create pods set a Jaeger's images, accounts, volumes, Secrets, raw config or host access")
+		"let only those who may create pods edit a Jaeger's images, accounts, volumes, Secrets, raw config and other fields that lend rights")
 	flags.Var(&r.NodePorts, "jaeger-node-port-range", "the cluster's range of node ports, for checking a Jaeger's nodePort")
 }
 

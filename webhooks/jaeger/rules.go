@@ -69,6 +69,7 @@ func (r *Rules) Admit(obj *jaegerv1.Jaeger, facts platform.Facts, report *webhoo
 	a.admitExposure()
 	a.admitSampling()
 	a.admitUI()
+	a.admitPolicy()
 	a.warnUnused()
 
 	resolved := a.settings
