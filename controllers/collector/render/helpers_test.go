@@ -65,7 +65,7 @@ func (e example) render(t *testing.T) rendertest.Children {
 		spec += "metricsConfig: {name: m}, "
 		facts.Metrics = new(admit(t, rules.NewMonitoring(), "m", "remoteWriteEndpoint: 'http://prometheus/push', "+e.metrics))
 	}
-	rendered, err := render.Plan(name, admit(t, rules.New(), name, spec+e.spec), facts)
+	rendered, err := render.Plan(name, admit(t, new(rules.Rules).Admission(), name, spec+e.spec), facts)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return rendertest.OfPlan(t, rendered)
 }
