@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/usher-operator/usher/internal/jaeger/rawconfig"
@@ -41,12 +43,7 @@ func (r refusals) note(path *field.Path) *field.Path {
 // touches reports whether a field is a refused one, or lies inside or around one.
 func (r refusals) touches(path *field.Path) bool {
 	text := path.String()
-	for _, outer := range outerPaths(text) {
-		if r.at[outer] {
-			return true
-		}
-	}
-	return r.at[text] || r.above[text]
+	return r.at[text] || r.above[text] || slices.ContainsFunc(outerPaths(text), func(outer string) bool { return r.at[outer] })
 }
 
 func outerPaths(path string) []string {

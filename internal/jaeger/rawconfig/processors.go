@@ -51,10 +51,10 @@ func (c *checker) checkAction(n *node) {
 		unused = []string{"value", "from_attribute", "converted_type"}
 	case "extract":
 		c.checkExtraction(n.Get("pattern"))
-		unused = append(sources, "converted_type")
+		unused = slices.Concat(sources, []string{"converted_type"})
 	case "convert":
 		c.word(n.Get("converted_type"), "string", "int", "double")
-		unused = append(sources, "pattern")
+		unused = slices.Concat(sources, []string{"pattern"})
 	default:
 		c.requireAny(n, sources...)
 		c.exclusive(n, sources...)

@@ -137,12 +137,12 @@ func spell(n *node, number float64) string {
 func (c *checker) distinct(texts []*node, fold func(string) string, taken ...string) {
 	seen := map[string]bool{}
 	for _, n := range texts {
-		text := fold(n.Text())
-		if slices.Contains(taken, text) {
+		switch text := fold(n.Text()); {
+		case slices.Contains(taken, text):
 			c.refuse(n, "is always included: remove it")
-		} else if seen[text] {
+		case seen[text]:
 			c.refuse(n, "is listed twice: remove or rename one")
-		} else if !n.Unknown {
+		case !n.Unknown:
 			seen[text] = true
 		}
 	}
