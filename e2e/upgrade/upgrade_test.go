@@ -47,12 +47,11 @@ func TestWhatRunsUnderTheReleaseKeepsRunning(t *testing.T) {
 
 			i.stopRelease()
 			i.publishShrinkingPackage("1.1.0", "kept")
-			after := i.startCheckout()
+			after := i.applyEveryChildAgain(i.startCheckout())
+
 			for name, r := range before {
 				i.Expect(after[name].Spec).To(Equal(r.Spec), "the spec of %s", name)
 			}
-
-			after = i.applyEveryChildAgain(after)
 			i.expectTheSameChildren(uids, after)
 			i.expectPruningByTheOldInventories(after)
 			i.expectDeletionToTakeTheChildren(after)
