@@ -28,6 +28,8 @@ var (
 		"controllers/collector/testdata/monitors.yaml",
 	}
 	addonRepository = "examples/addon/repository"
+	// On OpenShift, the release refuses this example, because the OAuth proxy cannot stand behind its HTTPRoute.
+	notForOpenShift = "examples/jaeger/gateway-and-agents.yaml"
 )
 
 // needs holds the Secrets and namespaces without which some samples cannot become Ready.
@@ -43,7 +45,7 @@ func versions(t *testing.T) (release, checkout tools.Version) {
 	return release, checkout
 }
 
-// sampleFiles lists the release's examples and corpus. Plain Kubernetes does not get those that say they need OpenShift.
+// sampleFiles lists the files of the release's examples and corpus that can run on a platform.
 func sampleFiles(t *testing.T, release tools.Version, platform string) []string {
 	t.Helper()
 	var files []string
@@ -53,7 +55,10 @@ func sampleFiles(t *testing.T, release tools.Version, platform string) []string 
 		files = append(files, found...)
 	}
 	return slices.DeleteFunc(files, func(file string) bool {
-		return platform != "openshift" && bytes.HasPrefix(read(t, file), []byte("# platform: openshift"))
+		if platform == "openshift" {
+			return file == filepath.Join(release.Tree, notForOpenShift)
+		}
+		return bytes.HasPrefix(read(t, file), []byte("# platform: openshift"))
 	})
 }
 
