@@ -7,10 +7,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// kept checks, once the Addon is gone, that its ConfigMap and ClusterRole exist and that nothing will collect them.
-func (s site) kept(addon string) {
+// kept checks, once the Addon a is gone, that its ConfigMap and ClusterRole exist and that nothing will collect them.
+func (s site) kept() {
 	s.t.Helper()
-	s.WaitGone("addon", addon)
+	s.WaitGone("addon", "a")
 	s.Expect(s.MustObject("configmap", "x").GetOwnerReferences()).To(BeEmpty())
 	s.MustObject("clusterrole", s.Name)
 }
@@ -23,7 +23,7 @@ func TestDeletingWithoutCascadeKeepsObjectsOutsideTheNamespaceToo(t *testing.T) 
 	s := newSite(t)
 	s.install("a", "", insideAndOutside()...)
 	s.MustKubectl("delete", "addon", "a", "--cascade=orphan")
-	s.kept("a")
+	s.kept()
 
 	s.install("b", "adopt: true", rbac("ClusterRole", "NS", ""))
 	s.MustKubectl("delete", "addon", "b", "--cascade=orphan")
@@ -37,7 +37,7 @@ func TestDeletingWithoutCascadeHoldsWhileUsherIsDown(t *testing.T) {
 	s.MustKubectl("delete", "addon", "a", "--cascade=orphan", "--wait=false")
 	s.eventuallyField("addon", "a", ".metadata.finalizers").Should(Equal(`["usher.dev/cleanup"]`))
 	s.Expect(env.Usher.Start(t.Context())).Error().NotTo(HaveOccurred())
-	s.kept("a")
+	s.kept()
 }
 
 func TestOrphanIsStoredTogetherWithTheFinalizer(t *testing.T) {
@@ -72,7 +72,7 @@ func TestOrphanHoldsWhileNothingCanBeApplied(t *testing.T) {
 				s.put("a", "deletionPolicy: Orphan, "+tc.spec, insideAndOutside()...)
 				s.WaitFor("addon", "a", "Ready", tc.ready)
 				s.MustKubectl("delete", "addon", "a", "--cascade="+cascade)
-				s.kept("a")
+				s.kept()
 			})
 		}
 	}
@@ -98,5 +98,5 @@ func TestOrphanHoldsWhenTheAccountIsGone(t *testing.T) {
 	s.put("a", "deletionPolicy: Orphan", insideAndOutside()...)
 	s.trouble("a", "ServiceAccountNotFound")
 	s.Delete("addon", "a")
-	s.kept("a")
+	s.kept()
 }

@@ -30,7 +30,7 @@ const workers = 4
 type Mode int
 
 const (
-	// Pretend, the default, starts nothing. A pod is ready at once, and a pod that is meant to finish succeeds at once.
+	// Pretend is the default, and starts nothing. A pod is ready at once, and a pod that is meant to finish succeeds at once.
 	Pretend Mode = iota
 	// Hold leaves a pod pending, until its mode changes.
 	Hold

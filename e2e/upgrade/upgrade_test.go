@@ -61,13 +61,13 @@ func TestWhatRunsUnderTheReleaseKeepsRunning(t *testing.T) {
 
 // publishShrinkingPackage points the shrinking Addon's channel to a new version, which has a ConfigMap for each name.
 func (i *installation) publishShrinkingPackage(version string, names ...string) {
-	var manifests string
+	var manifests []byte
 	for _, name := range names {
-		manifests += "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + name + "}\n"
+		manifests = append(manifests, "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: "+name+"}\n"...)
 	}
 	dir := filepath.Join(i.repository, "packages", "shrinking", version)
 	i.Expect(os.MkdirAll(dir, 0o700)).To(Succeed())
-	i.Expect(os.WriteFile(filepath.Join(dir, "manifest.yaml"), []byte(manifests), 0o600)).To(Succeed())
+	i.Expect(os.WriteFile(filepath.Join(dir, "manifest.yaml"), manifests, 0o600)).To(Succeed())
 	channel := "manifests: [{name: shrinking, version: " + version + "}]\n"
 	i.Expect(os.WriteFile(filepath.Join(i.repository, "shrinking"), []byte(channel), 0o600)).To(Succeed())
 }
