@@ -1,4 +1,4 @@
-// Package traces sends a span by OTLP and looks for it in Jaeger's query API.
+// Package traces sends spans by OTLP and looks for them in Jaeger's query API.
 package traces
 
 import (
@@ -71,6 +71,12 @@ func randomID(size int) string {
 	return hex.EncodeToString(id)
 }
 
+// statusError is an answer other than 200.
+type statusError struct {
+	error
+	status int
+}
+
 func call(ctx context.Context, method, url, body string) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
 	if err != nil {
@@ -84,7 +90,7 @@ func call(ctx context.Context, method, url, body string) ([]byte, error) {
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s %s: %s: %s", method, url, response.Status, answer)
+		err = statusError{fmt.Errorf("%s %s: %s: %s", method, url, response.Status, answer), response.StatusCode}
 	}
 	return answer, err
 }
