@@ -3,6 +3,7 @@ version: "2"
 run:
   timeout: 20m
   relative-path-mode: cfg
+  build-tags: [node]
 
 linters:
   default: standard

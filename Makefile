@@ -35,7 +35,7 @@ generate: key-trees ## Write deepcopy functions, manifests, key trees and the ch
 
 .PHONY: vet
 vet: ## Run go vet
-	for module in $(MODULES); do go vet -C $$module ./...; done
+	for module in $(MODULES); do go vet -C $$module -tags node ./...; done
 
 .PHONY: lint
 lint: ## Run golangci-lint

@@ -1,8 +1,9 @@
 // Package cluster runs a real Kubernetes control plane on loopback: etcd, kube-apiserver,
-// kube-controller-manager and, on request, cert-manager. It has no scheduler and no kubelet.
+// kube-controller-manager and, on request, cert-manager. It has no scheduler and no kubelet, which package node adds.
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -40,10 +40,12 @@ type Cluster struct {
 	// Addresses hands out loopback addresses that no other cluster uses.
 	Addresses *loopback.Block
 
-	host   string
-	scheme *runtime.Scheme
-	tunnel *tunnel
-	audit  auditReader
+	host string
+	// forNode means that the control plane serves a real node, and so listens on the node's address.
+	forNode bool
+	scheme  *runtime.Scheme
+	tunnel  *tunnel
+	audit   auditReader
 	// life is cancelled by Stop, which ends the stand-ins that run in this process.
 	life context.Context
 	end  context.CancelFunc
@@ -54,7 +56,11 @@ type Cluster struct {
 
 // Start runs etcd and the API server. The clients know the built-in types and those of the given schemes.
 func Start(ctx context.Context, schemes ...func(*runtime.Scheme) error) (*Cluster, error) {
-	c := &Cluster{scheme: runtime.NewScheme(), programs: map[string]*process.Process{}}
+	return start(ctx, "", schemes)
+}
+
+func start(ctx context.Context, nodeAddress string, schemes []func(*runtime.Scheme) error) (*Cluster, error) {
+	c := &Cluster{forNode: nodeAddress != "", scheme: runtime.NewScheme(), programs: map[string]*process.Process{}}
 	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme)
 	builder.Register(schemes...)
 	if err := builder.AddToScheme(c.scheme); err != nil {
@@ -64,9 +70,9 @@ func Start(ctx context.Context, schemes ...func(*runtime.Scheme) error) (*Cluste
 	if c.Addresses, err = loopback.Claim(ctx); err != nil {
 		return nil, err
 	}
-	c.host = c.Addresses.Next()
+	c.host = cmp.Or(nodeAddress, c.Addresses.Next())
 	c.life, c.end = context.WithCancel(context.WithoutCancel(ctx))
-	for _, step := range []func(context.Context) error{c.prepare, c.startTunnel, c.startEtcd, c.StartAPIServer} {
+	for _, step := range []func(context.Context) error{c.prepare, c.preparePodNetwork, c.startEtcd, c.StartAPIServer} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, c.Stop())
 		}
@@ -90,7 +96,7 @@ func (c *Cluster) prepare(ctx context.Context) error {
 	if c.Dir, err = os.MkdirTemp("", "usher-cluster-"); err != nil {
 		return err
 	}
-	chain, key, err := cert.GenerateSelfSignedCertKey(c.host, nil, nil)
+	chain, key, err := cert.GenerateSelfSignedCertKey(c.host, []net.IP{net.ParseIP(apiServiceAddress)}, []string{"kubernetes.default.svc"})
 	if err != nil {
 		return err
 	}
@@ -140,22 +146,21 @@ func (c *Cluster) startEtcd(ctx context.Context) error {
 
 // StartAPIServer starts the API server, ending a running one first, and waits until it is ready.
 func (c *Cluster) StartAPIServer(ctx context.Context) error {
-	server, err := c.run(ctx, tools.APIServer,
+	server, err := c.run(ctx, tools.APIServer, append(c.podNetworkArgs(),
 		"--etcd-servers="+c.etcdURL(),
 		"--bind-address="+c.host, "--secure-port="+apiPort,
-		"--advertise-address="+c.host, "--endpoint-reconciler-type=none",
+		"--advertise-address="+c.host,
 		"--tls-cert-file="+c.path("apiserver.crt"), "--tls-private-key-file="+c.path("apiserver.key"),
 		"--token-auth-file="+c.path("tokens.csv"), "--authorization-mode=RBAC",
 		"--service-account-issuer=https://kubernetes.default.svc",
 		"--service-account-key-file="+c.path("signing.key"), "--service-account-signing-key-file="+c.path("signing.key"),
-		"--service-cluster-ip-range=10.0.0.0/16", "--allow-privileged",
+		"--service-cluster-ip-range="+ServiceRange, "--allow-privileged",
 		// OpenShift has this plugin on, so roles that suffice here suffice there too.
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		// Nothing would lift the not-ready taint from a new Node.
 		"--disable-admission-plugins=TaintNodesByCondition",
 		"--audit-policy-file="+c.path("audit.yaml"), "--audit-log-path="+c.path(auditLog), "--audit-log-maxsize=100000",
-		"--egress-selector-config-file="+c.path("egress.yaml"),
-	)
+	)...)
 	if err != nil {
 		return err
 	}
@@ -176,10 +181,10 @@ var controllers = []string{
 // StartControllers starts kube-controller-manager, and first ends one that is running. The garbage collector takes up
 // to 30 seconds to notice a new CRD, so calling this after installing a CRD saves that wait.
 func (c *Cluster) StartControllers(ctx context.Context) error {
-	manager, err := c.run(ctx, tools.ControllerManager,
-		"--kubeconfig="+c.Kubeconfig, "--controllers="+strings.Join(controllers, ","),
+	manager, err := c.run(ctx, tools.ControllerManager, append(c.controllerArgs(),
+		"--kubeconfig="+c.Kubeconfig,
 		"--leader-elect=false", "--secure-port=0", "--kube-api-qps=10000", "--kube-api-burst=10000",
-	)
+	)...)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/restmapper"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -45,10 +44,12 @@ type Options struct {
 // Env is a running cluster, seen as its administrator.
 type Env struct {
 	*cluster.Cluster
+	// Pods is nil on a real node.
 	Pods *pods.Runner
-	// Usher is nil with Options.NoUsher.
+	// Usher is nil with Options.NoUsher, and on a real node.
 	Usher *operator.Usher
 
+	host   PodHost
 	mapper *restmapper.DeferredDiscoveryRESTMapper
 }
 
@@ -85,20 +86,21 @@ func New(t testing.TB, options Options) *Env {
 	return env
 }
 
-// silenceLibraries runs once, because klog's logger may not be set while another Env logs.
-var silenceLibraries = sync.OnceFunc(func() {
+// SilenceLibraries discards the logs of the Kubernetes clients. It runs once, because klog's logger may not be set while
+// another Env logs.
+var SilenceLibraries = sync.OnceFunc(func() {
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 })
 
 // Start starts an Env outside a test. The caller closes it.
 func Start(ctx context.Context, options Options) (*Env, error) {
-	silenceLibraries()
+	SilenceLibraries()
 	c, err := cluster.Start(ctx, options.Schemes...)
 	if err != nil {
 		return nil, err
 	}
-	env := &Env{Cluster: c, mapper: restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(c.Clientset.Discovery()))}
+	env := On(c, nil)
 	if err := env.populate(ctx, options); err != nil {
 		return nil, errors.Join(err, env.Close())
 	}
@@ -117,6 +119,7 @@ func (e *Env) populate(ctx context.Context, options Options) (err error) {
 	if e.Pods, err = pods.Start(ctx, e.Cluster); err != nil {
 		return err
 	}
+	e.host = e.Pods
 	if !options.NoUsher {
 		if e.Usher, err = operator.Install(ctx, e.Cluster, options.Usher); err != nil {
 			return err
@@ -138,17 +141,22 @@ func (e *Env) Close() error {
 	var crashed error
 	if e.Usher != nil {
 		e.Usher.Close()
-		logs := e.Usher.Logs()
-		for _, sign := range []string{"WARNING: DATA RACE", "Observed a panic", "\npanic: "} {
-			if at := strings.Index(logs, sign); at >= 0 {
-				crashed = fmt.Errorf("in Usher's log:\n%.6000s", logs[at:])
-			}
-		}
+		crashed = FindCrash(e.Usher.Logs())
 	}
 	if e.Pods != nil {
 		e.Pods.Stop()
 	}
 	return errors.Join(crashed, e.Stop())
+}
+
+// FindCrash returns an error that quotes a panic or a data race, if Usher's log has one.
+func FindCrash(logs string) error {
+	for _, sign := range []string{"WARNING: DATA RACE", "Observed a panic", "\npanic: "} {
+		if at := strings.Index(logs, sign); at >= 0 {
+			return fmt.Errorf("in Usher's log:\n%.6000s", logs[at:])
+		}
+	}
+	return nil
 }
 
 // Requests returns what Usher has asked of the API server since a mark.

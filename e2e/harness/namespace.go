@@ -34,7 +34,7 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // Namespace makes a namespace for a test. Each label is written as "key=value". If the test fails, the namespace's logs
 // are printed. When the test ends, the namespace's programs are stopped. Its objects stay, because deleting a namespace
-// is slow and the cluster is short-lived.
+// is slow and the cluster is short-lived. Only on a real node is the namespace deleted.
 func (e *Env) Namespace(t testing.TB, labels ...string) *Namespace {
 	t.Helper()
 	stem := notInName.ReplaceAllString(strings.ToLower(strings.TrimPrefix(t.Name(), "Test")), "")
@@ -49,7 +49,7 @@ func (e *Env) Namespace(t testing.TB, labels ...string) *Namespace {
 		if t.Failed() {
 			n.logDiagnostics()
 		}
-		e.Pods.Shutdown(n.Name)
+		e.host.Shutdown(n.Name)
 	})
 	return n
 }
@@ -115,16 +115,16 @@ func (n *Namespace) Tenant(name string, rules ...rbacv1.PolicyRule) *Namespace {
 // SetPods sets how the pod runner treats the namespace's pending and future pods.
 func (n *Namespace) SetPods(mode pods.Mode) { n.env.Pods.SetMode(n.Name, mode) }
 
-// Address returns the "ip:port" at which a test reaches the ready pods behind a TCP port of a Service.
+// Address returns the "host:port" at which a test reaches the ready pods behind a TCP port of a Service.
 func (n *Namespace) Address(service string, port int) string {
-	return net.JoinHostPort(n.env.Pods.Address(n.Name, service), strconv.Itoa(port))
+	return net.JoinHostPort(n.env.host.Address(n.Name, service), strconv.Itoa(port))
 }
 
 // Serve lets the namespace's pods reach a server that the test runs. Connections to hostPort lead to target, which is
 // an "ip:port".
 func (n *Namespace) Serve(hostPort, target string) {
 	n.t.Helper()
-	n.must(n.env.Pods.Serve(n.Name, hostPort, target))
+	n.must(n.env.host.Serve(n.Name, hostPort, target))
 }
 
 // Pods lists the pods that match a label selector, leaving out those being deleted.
@@ -170,7 +170,7 @@ func (n *Namespace) logDiagnostics() {
 			}
 		}
 	}
-	for container, log := range n.env.Pods.Logs(n.Name) {
+	for container, log := range n.env.host.Logs(n.Name) {
 		n.t.Logf("The log of %s ends:\n%s", container, process.Tail(log))
 	}
 	if n.env.Usher == nil {

@@ -1,4 +1,4 @@
-// Package opensearch runs a real single-node OpenSearch on loopback.
+// Package opensearch runs a real single-node OpenSearch.
 package opensearch
 
 import (
@@ -26,6 +26,7 @@ const jvmOptions = `-Xms512m
 -Xmx512m
 -XX:+UseSerialGC
 -XX:TieredStopAtLevel=1
+-XX:-UsePerfData
 -Djava.io.tmpdir=${OPENSEARCH_TMPDIR}
 -Djava.security.manager=allow
 `
@@ -37,10 +38,18 @@ transport.port: 19300
 cluster.routing.allocation.disk.threshold_enabled: false
 `
 
-// Server is a started OpenSearch.
-type Server struct {
+// Client talks to an OpenSearch.
+type Client struct {
 	// Address is its "ip:port".
 	Address string
+}
+
+// ClientFor returns the client of the OpenSearch that was installed for an IP address.
+func ClientFor(host string) Client { return Client{Address: net.JoinHostPort(host, "19200")} }
+
+// Server is a started OpenSearch.
+type Server struct {
+	Client
 
 	dir     string
 	program *process.Process
@@ -48,17 +57,13 @@ type Server struct {
 
 // Start runs OpenSearch on an IP address of its own. The server takes a while to answer, so call Await before using it.
 func Start(ctx context.Context, host string) (*Server, error) {
-	launcher, err := tools.Path(ctx, tools.OpenSearch)
+	dir, err := os.MkdirTemp("", "usher-opensearch-")
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Address: net.JoinHostPort(host, "19200")}
-	if s.dir, err = os.MkdirTemp("", "usher-opensearch-"); err != nil {
-		return nil, err
-	}
-	cmd, err := s.prepare(ctx, filepath.Dir(filepath.Dir(launcher)), host)
-	if err == nil {
-		s.program, err = process.Start(cmd, filepath.Join(s.dir, "output.log"))
+	s := &Server{Client: ClientFor(host), dir: dir}
+	if err = Install(ctx, dir, host); err == nil {
+		s.program, err = process.Start(Command(context.WithoutCancel(ctx), dir), filepath.Join(dir, "output.log"))
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Stop())
@@ -66,43 +71,53 @@ func Start(ctx context.Context, host string) (*Server, error) {
 	return s, nil
 }
 
-// prepare copies OpenSearch and Java out of the cache, for two reasons. OpenSearch writes into its home folder. It also
-// refuses to run as root, and no other user can read root's cache.
-func (s *Server) prepare(ctx context.Context, prefix, host string) (*exec.Cmd, error) {
+// Install copies OpenSearch and Java out of the cache into dir, for two reasons. OpenSearch writes into its home folder.
+// It also refuses to run as root, and no other user can read root's cache.
+func Install(ctx context.Context, dir, host string) error {
+	launcher, err := tools.Path(ctx, tools.OpenSearch)
+	if err != nil {
+		return err
+	}
 	script := `cp -R "$1/libexec/opensearch" home && mkdir -p home/plugins home/logs tmp &&
 		{ cp -Rl "$1/lib" lib 2>/dev/null || { rm -rf lib && cp -R "$1/lib" lib; }; }`
 	if os.Geteuid() == 0 {
 		script += fmt.Sprintf(" && chown -R %d home tmp && chmod 755 .", nobody)
 	}
-	copier := exec.CommandContext(ctx, "sh", "-c", script, "sh", prefix)
-	copier.Dir = s.dir
+	copier := exec.CommandContext(ctx, "sh", "-c", script, "sh", filepath.Dir(filepath.Dir(launcher)))
+	copier.Dir = dir
 	if output, err := copier.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("copying OpenSearch: %w\n%s", err, output)
+		return fmt.Errorf("copying OpenSearch: %w\n%s", err, output)
 	}
-	home := filepath.Join(s.dir, "home")
 	for name, content := range map[string]string{"jvm.options": jvmOptions, "opensearch.yml": fmt.Sprintf(settings, host)} {
-		if err := os.WriteFile(filepath.Join(home, "config", name), []byte(content), 0o644); err != nil {
-			return nil, err
+		if err := os.WriteFile(filepath.Join(dir, "home", "config", name), []byte(content), 0o644); err != nil {
+			return err
 		}
 	}
-	cmd := exec.CommandContext(context.WithoutCancel(ctx), filepath.Join(home, "bin", "opensearch"))
+	return nil
+}
+
+// Command prepares a run of the OpenSearch that Install put into dir.
+func Command(ctx context.Context, dir string) *exec.Cmd {
+	home := filepath.Join(dir, "home")
+	cmd := exec.CommandContext(ctx, filepath.Join(home, "bin", "opensearch"))
 	cmd.Dir = home
 	cmd.Env = []string{
 		"PATH=/usr/bin:/bin",
-		"OPENSEARCH_JAVA_HOME=" + filepath.Join(s.dir, "lib", "jvm"),
-		"OPENSEARCH_TMPDIR=" + filepath.Join(s.dir, "tmp"),
+		"OPENSEARCH_JAVA_HOME=" + filepath.Join(dir, "lib", "jvm"),
+		"OPENSEARCH_TMPDIR=" + filepath.Join(dir, "tmp"),
 	}
 	if os.Geteuid() == 0 {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
-	return cmd, nil
+	return cmd
 }
 
 // Await waits until the server takes requests.
-func (s *Server) Await(ctx context.Context) error {
-	return s.program.Await(ctx, func(ctx context.Context) error {
-		return s.Call(ctx, http.MethodGet, "/_cluster/health?wait_for_status=yellow", "", nil)
-	})
+func (s *Server) Await(ctx context.Context) error { return s.program.Await(ctx, s.Ready) }
+
+// Ready returns nil if the server takes requests.
+func (c Client) Ready(ctx context.Context) error {
+	return c.Call(ctx, http.MethodGet, "/_cluster/health?wait_for_status=yellow", "", nil)
 }
 
 // Stop ends the server and removes its data.
@@ -112,8 +127,8 @@ func (s *Server) Stop() error {
 }
 
 // Call sends a request with a JSON body, and decodes the answer into result unless that is nil.
-func (s *Server) Call(ctx context.Context, method, path, body string, result any) error {
-	request, err := http.NewRequestWithContext(ctx, method, "http://"+s.Address+path, strings.NewReader(body))
+func (c Client) Call(ctx context.Context, method, path, body string, result any) error {
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.Address+path, strings.NewReader(body))
 	if err != nil {
 		return err
 	}
@@ -136,9 +151,9 @@ func (s *Server) Call(ctx context.Context, method, path, body string, result any
 }
 
 // Indices lists the indices that a pattern or an alias stands for.
-func (s *Server) Indices(ctx context.Context, pattern string) ([]string, error) {
+func (c Client) Indices(ctx context.Context, pattern string) ([]string, error) {
 	var rows []struct{ Index string }
-	err := s.Call(ctx, http.MethodGet, "/_cat/indices/"+pattern+"?format=json&h=index&s=index", "", &rows)
+	err := c.Call(ctx, http.MethodGet, "/_cat/indices/"+pattern+"?format=json&h=index&s=index", "", &rows)
 	names := make([]string, len(rows))
 	for i, row := range rows {
 		names[i] = row.Index

@@ -13,7 +13,15 @@ type source struct {
 	// packages maps each program to its main package.
 	packages map[string]string
 	ldflags  string
+	// debian lists Debian packages, which are unpacked and not installed.
+	debian []string
+	// files maps each program to the places where the Debian packages may have it.
+	files map[string][]string
+	// maven lists the artifacts of a Java server on Maven Central, each as "group:artifact:version".
+	maven []string
 }
+
+var kubernetesPackages = []string{"kubernetes-server=1.34", "kubernetes-client=1.34"}
 
 const kubernetesVersionFlags = " -X k8s.io/component-base/version.gitVersion=v1.37.2" +
 	" -X k8s.io/component-base/version.gitMajor=1 -X k8s.io/component-base/version.gitMinor=37"
@@ -42,7 +50,7 @@ var catalog = []source{
 	},
 	{
 		name: "kubernetes", programs: []string{APIServer, ControllerManager, Kubectl}, ambient: true,
-		conda:  []string{"kubernetes-server=1.34", "kubernetes-client=1.34"},
+		conda:  kubernetesPackages,
 		module: "kubernetes", ldflags: kubernetesVersionFlags,
 		packages: map[string]string{
 			APIServer:         "k8s.io/kubernetes/cmd/kube-apiserver",

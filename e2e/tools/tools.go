@@ -2,7 +2,8 @@
 //
 // Kubernetes and etcd come from $KUBEBUILDER_ASSETS or PATH if they are there. Otherwise a program comes from
 // conda-forge if micromamba is installed, and failing that is built from the module pinned in a folder beside this file.
-// With USHER_KUBERNETES=source, Kubernetes and etcd are always built.
+// With USHER_KUBERNETES=source, Kubernetes and etcd are always built. The real node also needs Debian packages and
+// Java servers from Maven Central.
 package tools
 
 import (
@@ -24,11 +25,18 @@ var ErrUnavailable = errors.New("not available")
 
 // Path returns the absolute path of a program, getting it first if need be. Progress goes to stderr.
 func Path(ctx context.Context, program string) (string, error) {
-	index := slices.IndexFunc(catalog, func(s source) bool { return slices.Contains(s.programs, program) })
+	sources := slices.Concat(catalog, nodeCatalog)
+	index := slices.IndexFunc(sources, func(s source) bool { return slices.Contains(s.programs, program) })
 	if index < 0 {
 		return "", fmt.Errorf("unknown program %q", program)
 	}
-	from := catalog[index]
+	from := sources[index]
+	if len(from.debian) > 0 {
+		return from.unpack(ctx, program)
+	}
+	if len(from.maven) > 0 {
+		return from.resolve(ctx)
+	}
 	if from.ambient && os.Getenv("USHER_KUBERNETES") == "source" {
 		return from.build(ctx, program)
 	}

@@ -9,6 +9,8 @@ GOLANGCI_LINT ?= $$($(TOOLS) golangci-lint)
 #   make test-e2e E2E=./jaeger TESTFLAGS='-v -run Streaming'
 E2E ?= ./...
 TESTFLAGS ?=
+# NODE chooses the packages of test-node.
+NODE ?= ./node/...
 
 .PHONY: tools
 tools: ## Get every program that the tests run
@@ -31,6 +33,12 @@ test-unit-race: ## Run the tests that need no cluster, with the race detector
 .PHONY: test-e2e
 test-e2e: tools ## Run the tests on a real control plane
 	go test -C e2e -count=1 -timeout=30m $(TESTFLAGS) $(E2E)
+
+# Each package starts a node of its own, and -p=1 keeps them from competing for the cores.
+.PHONY: test-node
+test-node: ## Run the tests on a real node, with real storage and Kafka (needs root)
+	@test "$$(id -u)" = 0 || { echo "make test-node needs root, because it runs a kubelet and containerd. make test does not." >&2; exit 1; }
+	go test -C e2e -tags node -p=1 -count=1 -timeout=60m $(TESTFLAGS) $(NODE)
 
 .PHONY: test-race
 test-race: ## Run all tests, and Usher itself, with the race detector

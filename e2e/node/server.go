@@ -1,0 +1,98 @@
+//go:build linux
+
+package node
+
+import (
+	"context"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/usher-operator/usher/e2e/cluster"
+	"github.com/usher-operator/usher/e2e/harness"
+	"github.com/usher-operator/usher/e2e/process"
+)
+
+// Server is a real storage server or broker that one test owns. It is a process on the node's IP, behind a Service in
+// the test's namespace. Its ports are fixed, so only one of each kind can run at a time. Its methods fail the test if
+// they go wrong.
+type Server struct {
+	t testing.TB
+	// dir holds the data, which lasts until the test ends.
+	dir  string
+	name string
+	// service is the "host:port" of the Service.
+	service string
+	command func(context.Context) *exec.Cmd
+	ready   func(context.Context) error
+	program *process.Process
+}
+
+// newServer makes the folder and the Service of a server that will listen at target.
+func (e *Env) newServer(t testing.TB, ns *harness.Namespace, name, port, target string) *Server {
+	t.Helper()
+	s := &Server{t: t, name: name, service: net.JoinHostPort(e.Address(ns.Name, name), port)}
+	var err error
+	s.dir, err = os.MkdirTemp("", name+"-")
+	s.must(err)
+	t.Cleanup(func() {
+		s.Kill()
+		if t.Failed() && s.program != nil {
+			t.Logf("The log of %s ends:\n%s", name, process.Tail(s.Logs()))
+		}
+		s.must(os.RemoveAll(s.dir))
+	})
+	ns.Serve(net.JoinHostPort(name, port), target)
+	return s
+}
+
+// Start starts a server that was stopped or killed, with the data that it had, and waits until its Service answers.
+func (s *Server) Start() {
+	s.t.Helper()
+	if s.program != nil && !s.program.Exited() {
+		s.t.Fatalf("%s is still running", s.name)
+	}
+	started := time.Now()
+	var err error
+	s.program, err = process.Start(s.command(context.WithoutCancel(s.t.Context())), filepath.Join(s.dir, "output.log"))
+	s.must(err)
+	s.must(s.program.Await(s.t.Context(), func(ctx context.Context) error {
+		if err := dial(ctx, s.service); err != nil {
+			return err
+		}
+		return s.ready(ctx)
+	}))
+	s.t.Logf("%s started in %.1f s", s.name, time.Since(started).Seconds())
+}
+
+// Stop shuts the server down in order, and waits for its end. Connections to it are then refused.
+func (s *Server) Stop() {
+	s.Resume()
+	s.program.Terminate(cluster.Patience)
+}
+
+// Kill ends the server at once, as a crash would. It loses what it had not yet handed to the kernel.
+func (s *Server) Kill() { s.program.Kill() }
+
+// Pause stalls the server. Connections stay open and new ones are accepted, but nothing is answered.
+func (s *Server) Pause() { s.program.Signal(syscall.SIGSTOP) }
+
+// Resume undoes Pause.
+func (s *Server) Resume() { s.program.Signal(syscall.SIGCONT) }
+
+// PID returns the process ID of the server's latest run.
+func (s *Server) PID() int { return s.program.PID() }
+
+// Logs returns what the server has logged in all of its runs.
+func (s *Server) Logs() string { return s.program.Logs() }
+
+func (s *Server) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
