@@ -26,7 +26,6 @@ const jvmOptions = `-Xms512m
 -Xmx512m
 -XX:+UseSerialGC
 -XX:TieredStopAtLevel=1
--XX:-UsePerfData
 -Djava.io.tmpdir=${OPENSEARCH_TMPDIR}
 -Djava.security.manager=allow
 `
@@ -103,6 +102,8 @@ func Command(ctx context.Context, dir string) *exec.Cmd {
 	cmd.Dir = home
 	cmd.Env = []string{
 		"PATH=/usr/bin:/bin",
+		// Otherwise each Java that the launcher starts writes into the machine's /tmp.
+		"JDK_JAVA_OPTIONS=-XX:-UsePerfData",
 		"OPENSEARCH_JAVA_HOME=" + filepath.Join(dir, "lib", "jvm"),
 		"OPENSEARCH_TMPDIR=" + filepath.Join(dir, "tmp"),
 	}
