@@ -23,6 +23,8 @@ import (
 	"github.com/usher-operator/usher/cmd/offline"
 	"github.com/usher-operator/usher/config"
 	"github.com/usher-operator/usher/controllers"
+	"github.com/usher-operator/usher/controllers/apicurito"
+	"github.com/usher-operator/usher/controllers/collector"
 	"github.com/usher-operator/usher/controllers/jaeger"
 	"github.com/usher-operator/usher/e2e/harness"
 	"github.com/usher-operator/usher/e2e/tools"
@@ -39,7 +41,7 @@ var checkers = map[string]func() *offline.Checker{"kubernetes": checkerFor("kube
 func checkerFor(name string) func() *offline.Checker {
 	return sync.OnceValue(func() *offline.Checker {
 		facts, _ := platform.Named(name)
-		return offline.New([]controllers.Kind{jaeger.Kind()}, config.Files, facts, "default")
+		return offline.New([]controllers.Kind{jaeger.Kind(), collector.Kind(), apicurito.Kind()}, config.Files, facts, "default")
 	})
 }
 

@@ -108,6 +108,8 @@ func goodValue(option *options.Option) any {
 		return 20000 + slices.Index(options.All(), option)
 	case strings.HasSuffix(name, ".encoding"):
 		return "json"
+	case name == "kafka.producer.max-message-bytes":
+		return 1_000_000
 	case name == "badger.ephemeral":
 		return false
 	case name == "kafka.producer.compression":

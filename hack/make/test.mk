@@ -54,3 +54,11 @@ demo: ## From kubectl apply to a trace, on a local control plane (FILE=my.yaml f
 	@echo "Compiling the demo. The first time, this takes a few minutes."
 	@go build -C e2e -o ../bin/demo ./cmd/demo
 	@exec bin/demo $(if $(FILE),--file='$(FILE)') $(if $(filter-out 0,$(KEEP)),--keep)
+
+MUTATIONS ?= 2000
+FIRST_SEED ?= 0
+
+.PHONY: test-mutations
+test-mutations: ## Try 2,000 small slips on the real API server and the real Jaeger (MUTATIONS and FIRST_SEED pick others)
+	@$(TOOLS) $(CLUSTER_TOOLS) jaeger >/dev/null
+	go test -C e2e -count=1 -timeout=2h -v -run ASmallSlip ./promise -mutations=$(MUTATIONS) -first-seed=$(FIRST_SEED) | grep -v -e '^=== ' -e '--- PASS'

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -34,6 +35,14 @@ func required(value string, path *field.Path) field.ErrorList {
 		return nil
 	}
 	return field.ErrorList{field.Required(path, "must not be empty")}
+}
+
+// optionalLabel checks a DNS label, such as a namespace's name. Empty is allowed.
+func optionalLabel(value string, path *field.Path) field.ErrorList {
+	if value == "" {
+		return nil
+	}
+	return invalid(path, value, validation.IsDNS1123Label(value))
 }
 
 func count(set ...bool) int {

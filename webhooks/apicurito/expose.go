@@ -35,6 +35,13 @@ func admitExpose(obj *v1alpha1.Apicurito, facts platform.Facts, report *webhooks
 	if len(spec.ParentRefs) > 0 || resolved.Type == v1alpha1.ExposeHTTPRoute {
 		report.Add(expose.ValidateParents(apicurito.Parents(*spec), exposePath.Child("parentRefs"))...)
 	}
+	objecting := report.Objecting()
+	if resolved.Type != v1alpha1.ExposeNone {
+		objecting.Add(podspec.ValidateRoomForAnnotations(spec.Annotations, exposePath.Child("annotations"))...)
+	}
+	if resolved.Type == v1alpha1.ExposeIngress {
+		objecting.Add(expose.ValidateIngressHost(spec.Host, exposePath.Child("host"))...)
+	}
 	if known {
 		requireHost(obj, resolved, report)
 		warnOfUnusedFields(resolved, report)

@@ -53,6 +53,7 @@ func (r *Rules) Admit(obj *corev1beta1.Collector, facts platform.Facts, report *
 	admitSignals(spec, &settings, at, report)
 	admitImage(&spec.ImageSpec, &settings, at, report)
 	report.Objecting().Add(checkPolicy(r.Policy, spec, at)...)
+	admitPodAnnotations(spec, at, report.Objecting())
 
 	if spec.ConfigReloader != nil {
 		report.Warn(at.Child("configReloader"), "has no effect: a changed configuration rolls the pods, so no reloader runs")

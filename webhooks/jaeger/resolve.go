@@ -72,6 +72,7 @@ func (r *resolver) resolve(sources settings.Sources) {
 	r.checkListeners()
 	r.checkProbe()
 	r.checkKafka()
+	r.checkStartup()
 	if r.settings.Stores(r.process) {
 		r.checkStorage()
 	}

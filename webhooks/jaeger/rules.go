@@ -75,6 +75,7 @@ func (r *Rules) Admit(obj *jaegerv1.Jaeger, facts platform.Facts, report *webhoo
 	resolved := a.settings
 	if storageKnown {
 		resolved = Resolve(obj, a.settings, nil, report)
+		checkChildren(a.spec, &resolved, report)
 	}
 	dropRepeats(report)
 	return resolved

@@ -12,6 +12,7 @@ import (
 
 	loggingv1beta1 "github.com/usher-operator/usher/api/collector/logging/v1beta1"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/podspec"
 )
@@ -61,7 +62,7 @@ func (c composer) agentPod(configMap string, granted rules) corev1.PodSpec {
 		pod.SecurityContext.SELinuxOptions = &corev1.SELinuxOptions{Type: "spc_t"}
 	}
 
-	main := c.container(mainContainer, agentFile, port("health", healthPort), c.Agent)
+	main := c.container(collector.MainContainer, agentFile, port("health", healthPort), c.Agent)
 	main.Ports = append(main.Ports, port("metrics", metricsPort))
 	main.Env = append(main.Env, fromField(nodeNameVariable, "spec.nodeName"), fromField(hostIPVariable, "status.hostIP"))
 	if c.Logs != nil {

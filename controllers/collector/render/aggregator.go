@@ -10,6 +10,7 @@ import (
 
 	"github.com/usher-operator/usher/controllers/collector/monitors"
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/collector"
 	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/podspec"
 )
@@ -56,7 +57,7 @@ func (c composer) aggregatorPod(configMap string, granted rules) corev1.PodSpec 
 	if !c.OpenShift {
 		pod.SecurityContext.RunAsUser = new(int64(stockUser))
 	}
-	main := c.container(mainContainer, aggregatorFile, port("health", healthPort), c.Aggregator)
+	main := c.container(collector.MainContainer, aggregatorFile, port("health", healthPort), c.Aggregator)
 	main.Ports = append(main.Ports, port("otlp-grpc", grpcPort), port("otlp-http", httpPort), port("metrics", metricsPort))
 
 	if len(c.Scrapes.Credentials) > 0 {

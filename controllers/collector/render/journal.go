@@ -32,7 +32,7 @@ func journalSizing() collector.Tier {
 }
 
 func (c composer) journalContainer() corev1.Container {
-	container := c.container("journal", journalFile, port("journal-health", journalHealthPort), journalSizing())
+	container := c.container(collector.JournalContainer, journalFile, port("journal-health", journalHealthPort), journalSizing())
 	container.Env = append(container.Env, fromField(nodeNameVariable, "spec.nodeName"))
 	container.SecurityContext.Capabilities.Add = []corev1.Capability{"SYS_CHROOT"}
 	return container

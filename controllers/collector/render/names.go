@@ -18,7 +18,6 @@ const (
 const (
 	nameLabel      = "app.kubernetes.io/name"
 	hashAnnotation = "opni.io/config-hash"
-	mainContainer  = "otel-collector"
 	configDir      = "/etc/otel"
 	anyHost        = "0.0.0.0"
 )

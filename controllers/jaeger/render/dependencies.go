@@ -13,7 +13,7 @@ import (
 
 func (r *renderer) dependencies() plan.Object {
 	given := &r.spec.Storage.Dependencies
-	pod := r.newJobPod(r.Names.CronJob("-spark-dependencies"), "spark-dependencies", r.Dependencies, corev1.RestartPolicyNever)
+	pod := r.newJobPod(r.Names.Dependencies(), "spark-dependencies", r.Dependencies, corev1.RestartPolicyNever)
 	pod.setEnv("SPARK_MASTER", given.SparkMaster)
 	// The value is not escaped, so that $(VARIABLE) can supply a trust store's password.
 	pod.setEnv("JAVA_OPTS", given.JavaOpts)

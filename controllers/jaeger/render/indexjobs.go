@@ -72,7 +72,7 @@ func (r *renderer) borrowMount(pod jobPod, file string) {
 }
 
 func (r *renderer) cleaner() plan.Object {
-	pod := r.indexToolPod(r.Names.CronJob("-es-index-cleaner"), "cronjob-es-index-cleaner", &r.Cleaner.Job, corev1.RestartPolicyNever, strconv.Itoa(r.Cleaner.Days))
+	pod := r.indexToolPod(r.Names.Cleaner(), "cronjob-es-index-cleaner", &r.Cleaner.Job, corev1.RestartPolicyNever, strconv.Itoa(r.Cleaner.Days))
 	r.copyOption(pod, "INDEX_DATE_SEPARATOR", "es.index-date-separator")
 	if separator, set := r.Writer().Options["es.index-date-separator"]; set && separator.Text == "" {
 		// The tool treats an empty variable as unset, so an empty separator must be an argument.
@@ -105,7 +105,7 @@ func (r *renderer) rolloverInit() []plan.Object {
 	if r.Rollover == nil {
 		return nil
 	}
-	pod := r.rolloverPod(r.Names.Job("-es-rollover-create-mapping"), "job-es-rollover-create-mapping", "init")
+	pod := r.rolloverPod(r.Names.RolloverInit(), "job-es-rollover-create-mapping", "init")
 	r.copyOption(pod, "SHARDS", "es.num-shards")
 	r.copyOption(pod, "REPLICAS", "es.num-replicas")
 	for _, index := range []string{"span", "service", "dependencies"} {
@@ -124,13 +124,13 @@ func (r *renderer) rolloverInit() []plan.Object {
 }
 
 func (r *renderer) rollover() plan.Object {
-	pod := r.rolloverPod(r.Names.CronJob("-es-rollover"), "cronjob-es-rollover", "rollover")
+	pod := r.rolloverPod(r.Names.Rollover(), "cronjob-es-rollover", "rollover")
 	pod.setEnv("CONDITIONS", literal(r.Rollover.Conditions))
 	return r.cronJob(pod)
 }
 
 func (r *renderer) lookback() plan.Object {
-	pod := r.rolloverPod(r.Names.CronJob("-es-lookback"), "cronjob-es-lookback", "lookback")
+	pod := r.rolloverPod(r.Names.Lookback(), "cronjob-es-lookback", "lookback")
 	if ttl := r.Rollover.ReadTTL; ttl > 0 {
 		// The unit is never days. The tool counts days back from the next midnight, and so would hide more than readTTL
 		// asks for.

@@ -65,7 +65,7 @@ func (r *renderer) proxySupport() []plan.Object {
 }
 
 func (r *renderer) addProxy(pod *pod, process *settings.Process) {
-	container := r.newContainer("oauth-proxy", r.Proxy.Image, &r.Proxy.Container)
+	container := r.newContainer(settings.ProxyContainer, r.Proxy.Image, &r.Proxy.Container)
 	container.Args = r.proxyArgs(process)
 	container.Ports = []corev1.ContainerPort{{Name: "public", ContainerPort: settings.ProxyPort, Protocol: corev1.ProtocolTCP}}
 	container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(settings.ProxyPort)}}, PeriodSeconds: 5}

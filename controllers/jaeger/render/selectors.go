@@ -53,12 +53,12 @@ type identity struct {
 func identify(names settings.Names, place options.Place) identity {
 	switch place {
 	case options.InAllInOne:
-		return identity{Ref{deploymentKind, names.Name}, names.Name, "all-in-one", "jaeger"}
+		return identity{Ref{deploymentKind, names.Name}, names.Name, "all-in-one", settings.Container(place)}
 	case options.InAgent:
-		return identity{Ref{daemonSetKind, names.Plain("-agent-daemonset")}, names.Plain("-agent"), "agent", "jaeger-agent-daemonset"}
+		return identity{Ref{daemonSetKind, names.Plain("-agent-daemonset")}, names.Plain("-agent"), "agent", settings.Container(place)}
 	}
 	name := names.Plain("-" + string(place))
-	return identity{Ref{deploymentKind, name}, name, string(place), "jaeger-" + string(place)}
+	return identity{Ref{deploymentKind, name}, name, string(place), settings.Container(place)}
 }
 
 func (r *renderer) ownLabels(process *settings.Process) map[string]string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/usher-operator/usher/internal/jaeger/options"
+	"github.com/usher-operator/usher/internal/jaeger/settings"
 	"github.com/usher-operator/usher/internal/otel"
 )
 
@@ -12,6 +13,12 @@ const (
 	DefaultTopic    = "jaeger-spans"
 	DefaultEncoding = "protobuf"
 	defaultGroup    = "jaeger-ingester"
+)
+
+// Jaeger v1 read these files when no option named others.
+const (
+	DefaultKerberosConfig = "/etc/krb5.conf"
+	DefaultKeytab         = "/etc/security/kafka.keytab"
 )
 
 // topicListSince is the first minor release whose receiver takes traces.topics.
@@ -64,8 +71,12 @@ func (b *builder) kafkaClient(block options.Block, prefix string) otel.Tree {
 	}
 	if authentication == "kerberos" {
 		client.SetDefault("auth.kerberos.service_name", "kafka")
-		client.SetDefault("auth.kerberos.keytab_file", "/etc/security/kafka.keytab")
-		client.SetDefault("auth.kerberos.config_file", "/etc/krb5.conf")
+		client.SetDefault("auth.kerberos.config_file", DefaultKerberosConfig)
+		// Jaeger reads any keytab that is named, even for a login by password, and exits if the file is absent.
+		_, mounted := settings.MountOf(&b.process.Pod, DefaultKeytab)
+		if mounted || b.process.CustomImage || !b.options.Has(prefix+"kerberos.password") || b.options.Bool(prefix+"kerberos.use-keytab") {
+			client.SetDefault("auth.kerberos.keytab_file", DefaultKeytab)
+		}
 	} else {
 		client.Remove("auth.kerberos")
 	}

@@ -57,6 +57,8 @@ type Option struct {
 	Family Family
 	Type   *Type
 	Fate   Fate
+	// Bound narrows Type to the values with which Jaeger can run. It is nil if Jaeger can run with all of them.
+	Bound *Bound
 	// Access says whether setting the option can need an access review. Every mapped option must have it. The others
 	// need none, because they never reach a pod.
 	Access Access

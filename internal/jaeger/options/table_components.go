@@ -49,7 +49,7 @@ func collectorOptions() []*Option {
 		), serverTLS("")),
 		section(Collector, "collector.", StorageExporter, rows(
 			derived("queue-size", Free, positive, "queue.queue_size").noting("sending_queue of the Kafka exporter when streaming"),
-			derived("num-workers", Free, positive, "queue.num_consumers").noting("sending_queue of the Kafka exporter when streaming"),
+			derived("num-workers", Free, positive, "queue.num_consumers").within(workers).noting("sending_queue of the Kafka exporter when streaming"),
 		)),
 		section(Collector, "", Attributes, rows(derived("collector.tags", Free, tags, "actions").was("jaeger.tags").noting("set on each span, where v1 set them on the process"))),
 		section(Collector, "collector.", "", ignored(tuningOnly, "queue-size-memory", "enable-span-size-metrics"), ignored("TChannel is gone", "port")),
@@ -69,8 +69,8 @@ func httpServer(prefix string, olderPort ...string) []*Option {
 	return rows(
 		derived(prefix+"host-port", Free, address, "endpoint").was(olderPort...),
 		copied(prefix+"idle-timeout", Free, period, "idle_timeout"),
-		copied(prefix+"read-timeout", Free, period, "read_timeout"),
-		copied(prefix+"read-header-timeout", Free, period, "read_header_timeout"),
+		copied(prefix+"read-timeout", Free, period, "read_timeout").within(timeout),
+		copied(prefix+"read-header-timeout", Free, period, "read_header_timeout").within(timeout),
 	)
 }
 
@@ -85,7 +85,7 @@ func samplingOptions() []*Option {
 	return slices.Concat(
 		section(Sampling, "sampling.", SamplingFile, rows(
 			copied("strategies-file", Steering, FileOrURL, "path"),
-			copied("strategies-reload-interval", Free, period, "reload_interval"),
+			copied("strategies-reload-interval", Free, period, "reload_interval").within(repetition),
 			copied("default-sampling-probability", Free, probability, "default_sampling_probability"),
 		), ignored("Jaeger v2 always includes the default operation strategies", "strategies.bugfix-5270")),
 		section(Sampling, "sampling.", Adaptive, rows(
@@ -94,9 +94,9 @@ func samplingOptions() []*Option {
 			copied("initial-sampling-probability", Free, probability, "initial_sampling_probability"),
 			copied("min-sampling-probability", Free, probability, "min_sampling_probability"),
 			copied("min-samples-per-second", Free, number, "min_samples_per_second"),
-			copied("calculation-interval", Free, interval, "calculation_interval"),
-			copied("leader-lease-refresh-interval", Free, interval, "leader_lease_refresh_interval"),
-			copied("follower-lease-refresh-interval", Free, interval, "follower_lease_refresh_interval"),
+			copied("calculation-interval", Free, interval, "calculation_interval").within(repetition),
+			copied("leader-lease-refresh-interval", Free, interval, "leader_lease_refresh_interval").within(repetition),
+			copied("follower-lease-refresh-interval", Free, interval, "follower_lease_refresh_interval").within(repetition),
 			copied("aggregation-buckets", Free, positive, "aggregation_buckets"),
 			copied("buckets-for-calculation", Free, positive, "calculation_buckets"),
 			copied("delay", Free, period, "calculation_delay"),
@@ -131,7 +131,7 @@ func queryOptions() []*Option {
 func prometheusOptions() []*Option {
 	return section(Prometheus, "prometheus.", MetricsBackend, rows(
 		copied("server-url", Steering, URL, "endpoint"),
-		copied("connect-timeout", Free, period, "connect_timeout"),
+		copied("connect-timeout", Free, period, "connect_timeout").within(timeout),
 		copied("token-file", Steering, File, "token_file_path"),
 		copied("token-override-from-context", Steering, boolean, "token_override_from_context"),
 		copied("query.namespace", Free, text, "metric_namespace"),
@@ -159,9 +159,9 @@ func agentOptions() []*Option {
 func udpServer() []*Option {
 	return rows(
 		derived("server-host-port", Free, address, "endpoint"),
-		copied("server-queue-size", Free, positive, "queue_size"),
-		copied("server-max-packet-size", Free, positive, "max_packet_size"),
+		copied("server-queue-size", Free, positive, "queue_size").within(slots),
+		copied("server-max-packet-size", Free, positive, "max_packet_size").within(packetBytes),
 		copied("server-socket-buffer-size", Free, count, "socket_buffer_size"),
-		copied("workers", Free, positive, "workers"),
+		copied("workers", Free, positive, "workers").within(workers),
 	)
 }

@@ -9,7 +9,7 @@ func storageOptions() []*Option {
 	const archiveAliases = "Jaeger 2.12 cannot name the archive's aliases and would write to the primary's: remove it to use the index jaeger-span-archive"
 	enabled := func() []*Option { return rows(derived("enabled", Steering, boolean, "")) }
 	return slices.Concat(
-		section(Memory, "memory.", Primary, rows(copied("max-traces", Free, count, "max_traces").noting("0 and the default mean 1000000, because v2 needs a bound"))),
+		section(Memory, "memory.", Primary, rows(copied("max-traces", Free, count, "max_traces").within(slots).noting("0 and the default mean 1000000, because v2 needs a bound"))),
 		section(Badger, "badger.", Primary, badger(), ignored("Badger repairs its log by itself", "truncate")),
 		section(Elasticsearch, "es.", Primary, elasticsearch(), elasticsearchNewer(), elasticsearchIndices(), clientTLS("tls"), rows(
 			copied("max-span-age", Free, interval, "max_span_age"),
@@ -40,8 +40,8 @@ func badger() []*Option {
 		copied("directory-key", Steering, DataDirectory, "directories.keys"),
 		copied("directory-value", Steering, DataDirectory, "directories.values"),
 		copied("span-store-ttl", Free, interval, "ttl.spans"),
-		copied("maintenance-interval", Free, interval, "maintenance_interval"),
-		copied("metrics-update-interval", Free, interval, "metrics_update_interval"),
+		copied("maintenance-interval", Free, interval, "maintenance_interval").within(repetition),
+		copied("metrics-update-interval", Free, interval, "metrics_update_interval").within(repetition),
 	)
 }
 
@@ -55,7 +55,7 @@ func elasticsearch() []*Option {
 		copied("token-file", Steering, File, "auth.bearer_token.file_path"),
 		copied("sniffer", Steering, boolean, "sniffing.enabled"),
 		copied("sniffer-tls-enabled", Steering, boolean, "sniffing.use_https"),
-		copied("timeout", Free, period, "query_timeout"),
+		copied("timeout", Free, period, "query_timeout").within(timeout),
 		copied("service-cache-ttl", Free, period, "service_cache_ttl"),
 		copied("adaptive-sampling.lookback", Free, period, "adaptive_sampling_lookback"),
 		copied("version", Free, searchVersion, "version"),
@@ -64,7 +64,7 @@ func elasticsearch() []*Option {
 		copied("send-get-body-as", Free, word("GET", "POST"), "send_get_body_as"),
 		copied("bulk.size", Free, integer(-1), "bulk_processing.max_bytes"),
 		copied("bulk.actions", Free, integer(-1), "bulk_processing.max_actions"),
-		copied("bulk.workers", Free, positive, "bulk_processing.workers"),
+		copied("bulk.workers", Free, positive, "bulk_processing.workers").within(workers),
 		copied("bulk.flush-interval", Free, period, "bulk_processing.flush_interval"),
 		copied("tags-as-fields.all", Free, boolean, "tags_as_fields.all"),
 		copied("tags-as-fields.include", Free, text, "tags_as_fields.include"),
@@ -98,8 +98,8 @@ func elasticsearchIndices() []*Option {
 	return rows(
 		copied("index-prefix", Free, indexPrefix, "indices.index_prefix"),
 		copied("create-index-templates", Free, boolean, "create_mappings").noting("always off in query pods and with use-ilm"),
-		copied("num-shards", Free, positive, each("shards")...),
-		copied("num-replicas", Free, count, each("replicas")...),
+		copied("num-shards", Free, positive, each("shards")...).within(shards),
+		copied("num-replicas", Free, count, each("replicas")...).within(shards),
 		// Jaeger itself misspells "priority" in these flags.
 		copied("prioirity-span-template", Free, count, "indices.spans.priority"),
 		copied("prioirity-service-template", Free, count, "indices.services.priority"),
@@ -121,12 +121,12 @@ func cassandra() []*Option {
 		credential("password", "connection.auth.basic.password"),
 		copied("basic.allowed-authenticators", Steering, list, "connection.auth.basic.allowed_authenticators"),
 		copied("local-dc", Free, text, "connection.local_dc"),
-		copied("connections-per-host", Free, positive, "connection.connections_per_host"),
+		copied("connections-per-host", Free, positive, "connection.connections_per_host").within(connections),
 		copied("proto-version", Free, between(0, 5), "connection.proto_version"),
-		copied("connect-timeout", Free, period, "connection.timeout"),
+		copied("connect-timeout", Free, period, "connection.timeout").within(timeout),
 		copied("reconnect-interval", Free, period, "connection.reconnect_interval"),
 		copied("socket-keep-alive", Free, period, "connection.socket_keep_alive"),
-		copied("timeout", Free, period, "query.timeout"),
+		copied("timeout", Free, period, "query.timeout").within(timeout),
 		copied("max-retry-attempts", Free, count, "query.max_retry_attempts"),
 		copied("consistency", Free, consistency, "query.consistency"),
 		copied("disable-compression", Free, boolean, "schema.disable_compression"),
@@ -148,6 +148,6 @@ func cassandraIndex() []*Option {
 func remote() []*Option {
 	return rows(
 		copied("server", Steering, grpcTarget, "endpoint").noting("the server must speak Remote Storage API v2"),
-		copied("connection-timeout", Free, period, "timeout"),
+		copied("connection-timeout", Free, period, "timeout").within(timeout),
 	)
 }

@@ -1,0 +1,71 @@
+package options
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Bound is the range within which Jaeger can run with an option. It is narrower than the option's Type, and is kept apart
+// from it because a value outside the Type stalls a stored resource, while one outside the Bound is only refused in a write.
+type Bound struct {
+	// Least and Most are numbers, lengths of text, or durations in nanoseconds. A Most of 0 sets no limit.
+	Least, Most int64
+	// Why says what happens outside the range.
+	Why string
+}
+
+// Jaeger sets up workers and buffers before it needs them, so a count that was meant as "no limit" exhausts its memory.
+// These bounds are far above real use. A count that costs nothing until it is reached has no bound.
+var (
+	workers      = Bound{Most: 100_000, Why: "Jaeger starts every worker at once, and would run out of memory"}
+	slots        = Bound{Most: 100_000_000, Why: "Jaeger sets aside room for all of them at once, and would run out of memory"}
+	packetBytes  = Bound{Most: 100 << 20, Why: "Jaeger sets aside a buffer of this size, and no UDP packet has more than 65535 bytes"}
+	connections  = Bound{Most: 10_000, Why: "Jaeger opens every connection at once, and would run out of memory or ports"}
+	shards       = Bound{Most: 1024, Why: "Elasticsearch refuses an index with more"}
+	kafkaMessage = Bound{Least: 512, Most: 100 << 20, Why: "Jaeger's Kafka client does not start with another size"}
+	kafkaID      = Bound{Most: 256, Why: "Jaeger's Kafka client does not start with a longer one"}
+	kafkaRack    = Bound{Most: 512, Why: "Jaeger's Kafka client does not start with a longer one"}
+	repetition   = Bound{Least: int64(time.Millisecond), Why: "Jaeger would crash, or do nothing else"}
+	timeout      = Bound{Least: int64(time.Millisecond), Why: "no request finishes so soon"}
+)
+
+func (o *Option) within(bound Bound) *Option {
+	o.Bound = &bound
+	return o
+}
+
+// OutOfBounds says why Jaeger cannot run with the value and what would work, or is empty.
+func (v Value) OutOfBounds() string {
+	bound := v.Option.Bound
+	if bound == nil {
+		return ""
+	}
+	var size int64
+	show := func(limit int64) string { return fmt.Sprint(limit) }
+	switch typed := v.Typed.(type) {
+	case int64:
+		size = typed
+	case string:
+		size, show = int64(len(typed)), func(limit int64) string { return fmt.Sprint(limit, " characters") }
+	case time.Duration:
+		size, show = int64(typed), func(limit int64) string { return time.Duration(limit).String() }
+	}
+	switch {
+	case size != 0 && size < bound.Least: // Zero turns a setting off, if its Type allows that.
+		return fmt.Sprintf("must be at least %s: %s", show(bound.Least), bound.Why)
+	case bound.Most != 0 && size > bound.Most:
+		return fmt.Sprintf("must be at most %s: %s", show(bound.Most), bound.Why)
+	}
+	return ""
+}
+
+// kafkaReleases are those that the Kafka client of Jaeger 2.12, franz-go 1.20, lists in its package kversion.
+const kafkaReleases = `0.8.0 0.8.1 0.8.2 0.9.0 0.10.0 0.10.1 0.10.2 0.11.0 1.0 1.1 2.0 2.1 2.2 2.3 2.4 2.5 2.6 2.7 2.8
+3.0 3.1 3.2 3.3 3.4 3.5 3.6 3.7 3.8 3.9 4.0 4.1`
+
+// KafkaReleases lists, from the oldest, the releases that a protocol-version may name. Each lacks the last
+// number of a version, which the client ignores. The client panics on any other release.
+func KafkaReleases() []string {
+	return strings.Fields(kafkaReleases)
+}
