@@ -66,7 +66,11 @@ func optionRow(option *options.Option) string {
 	if option.Note != "" {
 		effect = append(effect, option.Note)
 	}
-	return fmt.Sprintf("| %s | %s | %s |\n", name, option.Type.Name, strings.Join(effect, "; "))
+	value := option.Type.Name
+	if option.Bound != nil {
+		value += "; " + option.Limits()
+	}
+	return fmt.Sprintf("| %s | %s | %s |\n", name, value, strings.Join(effect, "; "))
 }
 
 func TestTheFieldReferenceIsCurrent(t *testing.T) {

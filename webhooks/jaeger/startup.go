@@ -27,13 +27,13 @@ func (r *resolver) checkStartup() {
 func (r *resolver) checkBounds() {
 	var outside []options.Value
 	for _, value := range r.set {
-		if value.Path != nil && value.OutOfBounds() != "" {
+		if value.Path != nil && value.OutOfBounds() {
 			outside = append(outside, value)
 		}
 	}
 	slices.SortFunc(outside, func(a, b options.Value) int { return strings.Compare(a.Option.Name, b.Option.Name) })
 	for _, value := range outside {
-		refuse(r.Objecting(), value, "%s", value.OutOfBounds())
+		refuse(r.Objecting(), value, "must be %s: %s", value.Option.Limits(), value.Option.Bound.Why)
 	}
 }
 

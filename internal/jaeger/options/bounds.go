@@ -35,29 +35,44 @@ func (o *Option) within(bound Bound) *Option {
 	return o
 }
 
-// OutOfBounds says why Jaeger cannot run with the value and what would work, or is empty.
-func (v Value) OutOfBounds() string {
-	bound := v.Option.Bound
-	if bound == nil {
-		return ""
+// Limits puts the option's Bound into words, such as "at most 1024". The option must have a Bound.
+func (o *Option) Limits() string {
+	show := func(limit int64) string {
+		switch {
+		case o.Type == period || o.Type == interval:
+			return time.Duration(limit).String()
+		case o.Type.Textual:
+			return fmt.Sprint(limit, " characters")
+		}
+		return fmt.Sprint(limit)
 	}
+	var limits []string
+	if o.Bound.Least != 0 {
+		limits = append(limits, "at least "+show(o.Bound.Least))
+	}
+	if o.Bound.Most != 0 {
+		limits = append(limits, "at most "+show(o.Bound.Most))
+	}
+	if o.Type == period {
+		limits[0] = "0 or " + limits[0]
+	}
+	return strings.Join(limits, " and ")
+}
+
+// OutOfBounds reports whether the value is outside its option's Bound.
+func (v Value) OutOfBounds() bool {
 	var size int64
-	show := func(limit int64) string { return fmt.Sprint(limit) }
 	switch typed := v.Typed.(type) {
 	case int64:
 		size = typed
 	case string:
-		size, show = int64(len(typed)), func(limit int64) string { return fmt.Sprint(limit, " characters") }
+		size = int64(len(typed))
 	case time.Duration:
-		size, show = int64(typed), func(limit int64) string { return time.Duration(limit).String() }
+		size = int64(typed)
 	}
-	switch {
-	case size != 0 && size < bound.Least: // Zero turns a setting off, if its Type allows that.
-		return fmt.Sprintf("must be at least %s: %s", show(bound.Least), bound.Why)
-	case bound.Most != 0 && size > bound.Most:
-		return fmt.Sprintf("must be at most %s: %s", show(bound.Most), bound.Why)
-	}
-	return ""
+	// Zero turns a setting off, if its Type allows zero at all.
+	bound := v.Option.Bound
+	return bound != nil && size != 0 && (size < bound.Least || bound.Most != 0 && size > bound.Most)
 }
 
 // kafkaReleases are those that the Kafka client of Jaeger 2.12, franz-go 1.20, lists in its package kversion.
