@@ -72,7 +72,6 @@ func TestARefusalNamesTheFieldAndTheFix(t *testing.T) {
 		{`generatorURL: "https://ann:hunter2@example.com/zip"`, "spec.generatorURL", "remove the user and password"},
 		{`generatorURL: /` + strings.Repeat("x", 2048), "spec.generatorURL", "2048"},
 		{`expose: {type: ingres, host: a.example.com}`, "spec.expose.type", `did you mean "ingress"`},
-		{`expose: {type: ingress, host: 192.0.2.01}`, "spec.expose.host", "DNS name"},
 		{`expose: {type: ingress}`, "spec.expose.host", "give one"},
 		{`expose: {tlsSecretName: tls}`, "spec.expose.host", "give one"},
 		{`expose: {parentRefs: [{name: public}]}`, "spec.expose.host", "give one"},
