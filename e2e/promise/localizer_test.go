@@ -70,6 +70,8 @@ func (l *localizer) value(at, key string, value any) any {
 		return unprivileged(int(value.(float64)))
 	case strings.HasSuffix(at, ".badger.read_only"):
 		return false // The folder holds no database that could be read.
+	case strings.HasSuffix(at, ".sniffing.use_https"):
+		return false // The stand-in for Elasticsearch has no TLS.
 	case strings.Contains(at, ".badger.directories."):
 		return path.Join(ownFolder, "badger", key)
 	}

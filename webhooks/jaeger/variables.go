@@ -38,10 +38,25 @@ func (c childChecker) checkVariables(container plannedContainer, pod *corev1.Pod
 		if size += len(value.Value); size > maxEnvironment {
 			return // Variables that refer to each other could otherwise fill the operator's memory.
 		}
-		env.Variables[variable.Name] = value
-		if !value.Unknown && !container.java && slices.Contains(startupVariables, variable.Name) {
+		switch {
+		case container.java || !slices.Contains(startupVariables, variable.Name):
+		case !value.Unknown:
 			c.checkStartupVariable(container, variable, value.Value, paths[variable.Name])
+		case variable.Name == "GOMEMLIMIT":
+			c.checkUnknownLimit(variable, env, paths[variable.Name])
 		}
+		env.Variables[variable.Name] = value
+	}
+}
+
+// checkUnknownLimit checks a GOMEMLIMIT whose value only the running pod knows.
+func (c childChecker) checkUnknownLimit(variable corev1.EnvVar, env options.Environment, at *field.Path) {
+	if from := variable.ValueFrom; from != nil && from.FieldRef != nil && !strings.HasSuffix(from.FieldRef.FieldPath, "']") {
+		c.Invalid(at.Child("valueFrom", "fieldRef", "fieldPath"), from.FieldRef.FieldPath, "is not a size, so Go would not start: use resourceFieldRef with the resource limits.memory")
+	}
+	env.Open = false
+	if variable.ValueFrom == nil && !env.Expand(variable.Value).Unknown {
+		c.Warn(at.Child("value"), "refers to a variable that no earlier entry of env defines, so Go does not start unless a Secret or ConfigMap of the pod has that key")
 	}
 }
 
