@@ -65,6 +65,8 @@ func TestASmallSlipIsRefusedOrRuns(t *testing.T) {
 	if tried.Load() >= 50 {
 		NewWithT(t).Expect(admitted.Load()).To(And(BeNumerically(">", tried.Load()/5), BeNumerically("<", tried.Load())), "the mutations must yield both verdicts")
 	}
+	t.Run("extreme values", func(t *testing.T) { runExtremes(t, trial) })
+	t.Run("the limits of Kafka", func(t *testing.T) { runKafkaLimits(t, trial) })
 }
 
 // once remembers the outcome of work by a key, because a slip leaves most of a resource's children as they were.
