@@ -14,10 +14,10 @@ func TestPodAnnotationsMustFitTheirTiersPod(t *testing.T) {
 		journal = "container.apparmor.security.beta.kubernetes.io/journal"
 		seccomp = "seccomp.security.alpha.kubernetes.io/pod"
 	)
-	expectRefusals(t, collector.New(), logs, []finding{
+	expectRefusals(t, new(collector.Rules).Admission(), logs, []finding{
 		{`aggregatorOtelCollectorSpec: {podAnnotations: {` + journal + `: unconfined}}`, "spec.aggregatorOtelCollectorSpec.podAnnotations[" + journal + "]", "only otel-collector"},
 		{`nodeOtelCollectorSpec: {podAnnotations: {` + seccomp + `: unconfined}}`, "spec.nodeOtelCollectorSpec.podAnnotations[" + seccomp + "]", "runtime/default"},
 	})
 	agent := object(t, "a", logs+`nodeOtelCollectorSpec: {podAnnotations: {`+journal+`: unconfined}}`)
-	NewWithT(t).Expect(review(t, collector.New(), agent).Errors).To(BeEmpty())
+	NewWithT(t).Expect(review(t, new(collector.Rules).Admission(), agent).Errors).To(BeEmpty())
 }
