@@ -10,7 +10,7 @@ import (
 )
 
 func TestALabelOrAnnotationGrantsPowerByItsKeyAndValue(t *testing.T) {
-	for power, marks := range map[podspec.Power][]string{
+	for power, entries := range map[podspec.Power][]string{
 		podspec.NoPower: {
 			"team=shop", "istio.io=a", "notistio.io/rev=a", "istio.io.example.com/rev=a", "prometheus.io/scrape=true",
 			"cluster-autoscaler.kubernetes.io/safe-to-evict=true", "service.beta.kubernetes.io/aws-load-balancer-internal=true",
@@ -30,9 +30,9 @@ func TestALabelOrAnnotationGrantsPowerByItsKeyAndValue(t *testing.T) {
 			"vault.hashicorp.com/role=admin", "iam.amazonaws.com/role=admin", "azure.workload.identity/use=true", "aadpodidbinding=admin",
 		},
 	} {
-		for _, mark := range marks {
-			key, value, _ := strings.Cut(mark, "=")
-			NewWithT(t).Expect(podspec.PowerOf(key, value)).To(Equal(power), mark)
+		for _, entry := range entries {
+			key, value, _ := strings.Cut(entry, "=")
+			NewWithT(t).Expect(podspec.PowerOf(key, value)).To(Equal(power), entry)
 		}
 	}
 }

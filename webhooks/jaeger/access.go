@@ -30,7 +30,7 @@ func (r *Rules) Access(old, obj *jaegerv1.Jaeger) []webhooks.Access {
 	for _, f := range reviewedFields() {
 		e.compareField(f)
 	}
-	e.compareMarks()
+	e.comparePodMetadata()
 	for _, place := range options.Places {
 		e.compareOptions(place)
 	}
@@ -122,7 +122,7 @@ type reviewedField struct {
 var reviewedFields = sync.OnceValue(func() []reviewedField {
 	var fields []reviewedField
 	for _, f := range specfields.Of[jaegerv1.JaegerSpec]() {
-		if class := fieldAccess[f.Declaration]; class != free && class != holdsOptions && class != marksPods {
+		if class := fieldAccess[f.Declaration]; class != free && class != holdsOptions && class != podMetadata {
 			fields = append(fields, reviewedField{Field: f, class: class, only: reviewedValue[f.Declaration]})
 		}
 	}

@@ -17,8 +17,8 @@ const (
 	steers
 	// startsJob is for the switch of a Job, whose pods get the credentials too. It steers unless it is set to false.
 	startsJob
-	// marksPods is for labels and annotations. Each key is classified by podspec.PowerOf.
-	marksPods
+	// podMetadata is for labels and annotations. Each key is classified by podspec.PowerOf.
+	podMetadata
 	// holdsOptions is for a block of Jaeger options. Each option is classified in its row in internal/jaeger/options.
 	holdsOptions
 	// lendsTokenReviews is for a field that gives the pods' account the right to create TokenReviews.
@@ -49,8 +49,8 @@ var fieldAccess = map[string]accessClass{
 	"ServiceMonitorSpec.Labels":   free,
 	"ServiceMonitorSpec.Interval": free,
 
-	"Common.Labels":                   marksPods,
-	"Common.Annotations":              marksPods,
+	"Common.Labels":                   podMetadata,
+	"Common.Annotations":              podMetadata,
 	"Common.Resources":                free,
 	"Common.Volumes":                  bringsCredentials,
 	"Common.VolumeMounts":             shapesPods,

@@ -73,7 +73,7 @@ func TestEachFieldIsReviewedAsItIsClassified(t *testing.T) {
 
 func TestLabelsAndAnnotationsAreReviewedWhereverTheyReachPods(t *testing.T) {
 	for _, f := range specfields.Of[jaegerv1.JaegerSpec]() {
-		if fieldAccess[f.Declaration] != marksPods {
+		if fieldAccess[f.Declaration] != podMetadata {
 			continue
 		}
 		var want []string

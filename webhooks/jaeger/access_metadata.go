@@ -10,35 +10,35 @@ import (
 	"github.com/usher-operator/usher/internal/specfields"
 )
 
-// markField is a map of labels or annotations that goes on pods.
-type markField struct {
+// metadataField is a map of labels or annotations that goes on pods.
+type metadataField struct {
 	specfields.Field[jaegerv1.JaegerSpec]
 }
 
-// markFields leaves out those of spec.ingress, which go only on the Ingress or Route.
-var markFields = sync.OnceValue(func() []markField {
-	var fields []markField
+// metadataFields leaves out those of spec.ingress, which go only on the Ingress or Route.
+var metadataFields = sync.OnceValue(func() []metadataField {
+	var fields []metadataField
 	for _, f := range specfields.Of[jaegerv1.JaegerSpec]() {
-		if path := f.Path.String(); fieldAccess[f.Declaration] == marksPods && path != "spec.ingress.labels" && path != "spec.ingress.annotations" {
-			fields = append(fields, markField{f})
+		if path := f.Path.String(); fieldAccess[f.Declaration] == podMetadata && path != "spec.ingress.labels" && path != "spec.ingress.annotations" {
+			fields = append(fields, metadataField{f})
 		}
 	}
 	return fields
 })
 
-func (f markField) of(spec *jaegerv1.JaegerSpec) map[string]string {
-	var marks map[string]string
+func (f metadataField) of(spec *jaegerv1.JaegerSpec) map[string]string {
+	var entries map[string]string
 	for _, value := range f.Values(spec) {
-		marks, _ = value.(map[string]string)
+		entries, _ = value.(map[string]string)
 	}
-	return marks
+	return entries
 }
 
-// compareMarks reviews the labels and annotations that grant power.
-func (e *edit) compareMarks() {
+// comparePodMetadata reviews the labels and annotations that grant power.
+func (e *edit) comparePodMetadata() {
 	// A component's key wins over the top-level one, so even a harmless value there can undo a reviewed choice.
 	chosen := map[string]bool{}
-	for _, f := range markFields() {
+	for _, f := range metadataFields() {
 		before := f.of(e.before)
 		for _, key := range keysOfBoth(before, nil) {
 			power := podspec.PowerOf(key, before[key])
@@ -49,7 +49,7 @@ func (e *edit) compareMarks() {
 		}
 	}
 	var changed []*field.Path
-	for _, f := range markFields() {
+	for _, f := range metadataFields() {
 		before, after := f.of(e.before), f.of(e.after)
 		for _, key := range keysOfBoth(before, after) {
 			was, had := before[key]
