@@ -9,14 +9,12 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
 // mostKafkaBytes is the most that Jaeger's Kafka client sends or receives in one request.
 const mostKafkaBytes = 100 << 20
-
-// kafkaReleases are those that Jaeger's Kafka client knows. It panics on any other.
-const kafkaReleases = `0.8.0 0.8.1 0.8.2 0.9.0 0.10.0 0.10.1 0.10.2 0.11.0 1.0 1.1 2.0 2.1 2.2 2.3 2.4 2.5 2.6 2.7 2.8
-3.0 3.1 3.2 3.3 3.4 3.5 3.6 3.7 3.8 3.9 4.0 4.1`
 
 // kafkaVersion captures a version without its last number, which the client ignores.
 var kafkaVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(0\.\d+\.\d+|[1-9]\d*\.\d+)\.\d+$`) })
@@ -25,7 +23,7 @@ func (c *checker) checkKafkaClient(n *node) {
 	c.require(n.Get("brokers"), "list at least one broker")
 	version := n.Get("protocol_version")
 	release := kafkaVersion().FindStringSubmatch(version.Text())
-	if known := strings.Fields(kafkaReleases); version.Filled() && (release == nil || c.running && !slices.Contains(known, release[1])) {
+	if known := options.KafkaReleases(); version.Filled() && (release == nil || c.running && !slices.Contains(known, release[1])) {
 		c.refuseHere(version, "name a release of Apache Kafka with three numbers, up to %s.0, or remove it to let the client ask the brokers", known[len(known)-1])
 	}
 	if !c.running {
