@@ -51,7 +51,7 @@ func TestAllThatTheReleaseOfferedIsStillThere(t *testing.T) {
 	for name, losses := range checks {
 		t.Run(name, func(t *testing.T) {
 			for _, loss := range losses(t, release, checkout) {
-				t.Errorf("the checkout breaks with the release: %s", loss)
+				t.Errorf("the checkout has lost something that the release offered: %s", loss)
 			}
 		})
 	}
