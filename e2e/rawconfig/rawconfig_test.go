@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 var startsButIsBroken = regexp.MustCompile(strings.Join([]string{
 	// Traces are lost, or clients are not served.
 	`crashes on the first trace`, `blocks the pipeline for ever`, `every trace is dropped`, `the server refuses such names`,
-	`Services and probes expect port`, `this list replaces the generated one`, `no answer comes so soon`,
+	`Services and probes expect port`, `this list replaces the generated one`, `no answer comes so soon`, `never reach its storage`,
 	// Usher could not merge this part of the frame, so it would be lost without a word.
 	`config\.(service\.(pipelines\.[^.]+\.)?)?[^.]+: Invalid value: "[^"]*": unknown key`, `must be a list of component names`,
 	// Jaeger picks one of two at random, or ignores one.

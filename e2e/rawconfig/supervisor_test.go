@@ -59,6 +59,11 @@ func superviseJaeger(root string) int {
 	for passed, failed := 0, 0; passed < probesToPass; {
 		select {
 		case <-ended:
+			// Jaeger prints the cause last, if it gets that far.
+			select {
+			case <-ended:
+			case <-time.After(time.Second):
+			}
 			return notReady
 		case <-time.After(probeInterval):
 		}
@@ -73,14 +78,19 @@ func superviseJaeger(root string) int {
 }
 
 // follow copies the log. The first channel holds an item once Jaeger says that it has started.
+// The second holds one when Jaeger gives up, and is closed when it exits.
 func follow(log io.Reader) (announced, ended chan struct{}) {
-	announced, ended = make(chan struct{}, 1), make(chan struct{})
+	announced, ended = make(chan struct{}, 1), make(chan struct{}, 1)
 	go func() {
 		defer close(ended)
 		for lines := bufio.NewScanner(log); lines.Scan(); {
 			fmt.Println(lines.Text())
 			if strings.Contains(lines.Text(), "Everything is ready") {
 				announced <- struct{}{}
+			}
+			// After a failed start, the Kafka and Thrift receivers keep Jaeger from ever finishing its shutdown.
+			if strings.Contains(lines.Text(), "Starting shutdown") {
+				ended <- struct{}{}
 			}
 		}
 	}()

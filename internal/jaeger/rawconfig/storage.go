@@ -95,15 +95,7 @@ func (c *checker) checkClickHouse(n *node) {
 }
 
 func (c *checker) checkElasticsearch(n *node) {
-	c.require(n.Get("server_urls"), "list at least one server")
-	for i, server := range n.Get("server_urls").Items() {
-		// Jaeger asks the first server for its version, and skips any other that has no scheme.
-		if text := server.Text(); !looksLikeURL(text) || strings.HasPrefix(text, "HTTP") || c.running && i == 0 && !isHTTP(text) {
-			c.refuse(server, "write one URL for each item, starting with http:// or https://")
-		} else if !isHTTP(text) {
-			c.warn(server, "is ignored: write a URL that starts with http:// or https://")
-		}
-	}
+	c.checkSearchServers(n)
 	if managed, aliases, templates := n.Get("use_ilm"), n.Get("use_aliases"), n.Get("create_mappings"); managed.True() && aliases.Empty() {
 		c.refuseHere(blame(managed, aliases), "use_ilm needs use_aliases: turn both on")
 	} else if managed.True() && templates.True() {
@@ -122,6 +114,24 @@ func (c *checker) checkElasticsearch(n *node) {
 	}
 	for _, index := range []string{"spans", "services", "dependencies", "sampling"} {
 		c.expectWord(n.Get("indices."+index+".rollover_frequency"), "day", "hour")
+	}
+}
+
+// checkSearchServers follows the client, which skips a server that has no scheme. Unless version is set, Jaeger asks the first for it.
+func (c *checker) checkSearchServers(n *node) {
+	servers := n.Get("server_urls")
+	c.require(servers, "list at least one server")
+	usable := slices.ContainsFunc(servers.Items(), func(server *node) bool { return server.Unknown || isHTTP(server.Text()) })
+	for i, server := range servers.Items() {
+		switch text := server.Text(); {
+		case !looksLikeURL(text) || strings.HasPrefix(text, "HTTP"):
+			c.refuse(server, "write one URL for each item, starting with http:// or https://")
+		case isHTTP(text):
+		case c.running && (!usable || i == 0 && n.Get("version").Empty()):
+			c.refuse(server, "Jaeger would never reach its storage: write a URL that starts with http:// or https://")
+		default:
+			c.warn(server, "is ignored: write a URL that starts with http:// or https://")
+		}
 	}
 }
 
