@@ -72,7 +72,7 @@ allInOne:
           ring:
             cassandra:
               connection:
-                servers: ["127.0.0.1:9042"]
+                servers: ["127.0.0.1:9042", localhost]
                 connections_per_host: 2
                 auth: {basic: {username: jaeger, password: secret}}
                 tls: {ca_file: /files/tls.crt}

@@ -59,11 +59,9 @@ func (c *checker) checkGRPCStorage(n *node) {
 }
 
 func (c *checker) checkCassandra(n *node) {
-	c.require(n.Get("connection.servers"), "list at least one server")
-	for _, server := range n.Get("connection.servers").Items() {
-		if !looksLikeURL(server.Text()) {
-			c.refuse(server, "write host:port, as in cassandra:9042")
-		}
+	c.requireServers(n.Get("connection.servers"))
+	if servers := n.Get("connection.servers").Items(); len(servers) > 0 && !looksLikeURL(servers[0].Text()) {
+		c.refuse(servers[0], "write host:port, as in cassandra:9042")
 	}
 	for _, ttl := range []*node{n.Get("schema.trace_ttl"), n.Get("schema.dependencies_ttl")} {
 		if ttl.Filled() {
@@ -78,19 +76,26 @@ func (c *checker) checkCassandra(n *node) {
 }
 
 // looksLikeURL is Jaeger's test for a server's address, which a name with no dot, port or scheme fails.
+// Jaeger applies it only to the first address of a list.
 func looksLikeURL(address string) bool {
 	if !strings.Contains(address, "://") && strings.ContainsAny(address, ":.") {
 		address = "http://" + address
 	}
+	scheme, _, _ := strings.Cut(address, "://")
 	parsed, err := url.Parse(address)
-	return err == nil && parsed.Hostname() != "" && !strings.HasSuffix(parsed.Host, ":") && !strings.ContainsAny(parsed.Host, ",;") && !strings.ContainsFunc(address, unicode.IsSpace)
+	return err == nil && slices.Contains([]string{"http", "https", "tcp", "udp", "ftp", "ws", "wss"}, scheme) && parsed.Hostname() != "" &&
+		!strings.HasSuffix(parsed.Host, ":") && !strings.ContainsAny(parsed.Host, ",;") && !strings.ContainsFunc(address, unicode.IsSpace)
 }
 
 func (c *checker) checkClickHouse(n *node) {
 	c.word(n.Get("protocol"), "", "native", "http")
-	c.require(n.Get("addresses"), "list at least one server")
-	for _, address := range n.Get("addresses").Items() {
-		c.require(address, "write host:port, as in clickhouse:9000")
+	c.requireServers(n.Get("addresses"))
+}
+
+func (c *checker) requireServers(list *node) {
+	c.require(list, "list at least one server")
+	for _, server := range list.Items() {
+		c.require(server, "write a server's address, or remove this item")
 	}
 }
 
@@ -120,11 +125,12 @@ func (c *checker) checkElasticsearch(n *node) {
 // checkSearchServers follows the client, which skips a server that has no scheme. Unless version is set, Jaeger asks the first for it.
 func (c *checker) checkSearchServers(n *node) {
 	servers := n.Get("server_urls")
-	c.require(servers, "list at least one server")
+	c.requireServers(servers)
 	usable := slices.ContainsFunc(servers.Items(), func(server *node) bool { return server.Unknown || isHTTP(server.Text()) })
 	for i, server := range servers.Items() {
+		_, err := url.Parse(server.Text())
 		switch text := server.Text(); {
-		case !looksLikeURL(text) || strings.HasPrefix(text, "HTTP"):
+		case i == 0 && !looksLikeURL(text), c.running && err != nil:
 			c.refuse(server, "write one URL for each item, starting with http:// or https://")
 		case isHTTP(text):
 		case c.running && (!usable || i == 0 && n.Get("version").Empty()):
