@@ -34,6 +34,10 @@ func (b *bench) measureCreation(ctx context.Context) error {
 
 // timeUntilRunning applies Jaegers, and waits until a watch has shown each of them as Running.
 func (b *bench) timeUntilRunning(ctx context.Context, manifests string, writers int) (timing, error) {
+	return b.timeUntilRunningWith(ctx, b.applyPlain, manifests, writers)
+}
+
+func (b *bench) timeUntilRunningWith(ctx context.Context, apply applier, manifests string, writers int) (timing, error) {
 	writes, err := parse(manifests)
 	if err != nil {
 		return timing{}, err
@@ -57,7 +61,7 @@ func (b *bench) timeUntilRunning(ctx context.Context, manifests string, writers 
 	defer stop()
 
 	return b.time(writers, func() error {
-		if err := applier(b.applyPlain).all(ctx, writes, writers); err != nil {
+		if err := apply.all(ctx, writes, writers); err != nil {
 			return err
 		}
 		_, err := waitSince(ctx, time.Now(), done, cluster.Patience+time.Duration(len(writes))*time.Second)

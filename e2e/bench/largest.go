@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // atOnce is how many of the largest Jaegers arrive together.
@@ -29,17 +32,31 @@ func repeated(count int, format string) string {
 	return strings.Join(items, ",")
 }
 
+// resending sends a write again, as a GitOps tool would, if it waited longer for Usher than the webhook's timeout.
+func (b *bench) resending(timeouts *atomic.Int64) applier {
+	const mostTimeouts = 10 * atOnce
+	return func(ctx context.Context, w write, options ...client.PatchOption) error {
+		for {
+			err := b.applyPlain(ctx, w, options...)
+			if err == nil || !strings.Contains(err.Error(), "context deadline exceeded") || timeouts.Add(1) > mostTimeouts {
+				return err
+			}
+		}
+	}
+}
+
 // measureLargest prints Usher's peak memory for each of largestSpecs, which gets a cluster of its own.
 func measureLargest(ctx context.Context, s settings) error {
-	fmt.Printf("| %d Jaegers at once, each with | Peak resident memory, MiB | Time until all are Running |\n|---|---|---|\n", atOnce)
+	fmt.Printf("| %d Jaegers at once, each with | Peak resident memory, MiB | Time until all are Running | Writes that timed out |\n|---|---|---|---|\n", atOnce)
 	for _, spec := range largestSpecs {
 		var r result
+		var timeouts atomic.Int64
 		arrive := func(b *bench, ctx context.Context) (err error) {
 			documents := make([]string, atOnce)
 			for i := range documents {
 				documents[i] = jaegerManifest(namespace, fmt.Sprintf("large-%d", i)) + spec.fields
 			}
-			if b.running, err = b.timeUntilRunning(ctx, strings.Join(documents, "---\n"), atOnce); err != nil {
+			if b.running, err = b.timeUntilRunningWith(ctx, b.resending(&timeouts), strings.Join(documents, "---\n"), atOnce); err != nil {
 				return err
 			}
 			// An update is judged together with the stored object, so it costs the webhooks more than a create.
@@ -47,7 +64,7 @@ func measureLargest(ctx context.Context, s settings) error {
 			if err != nil {
 				return err
 			}
-			if err := applier(b.applyPlain).all(ctx, writes, atOnce); err != nil {
+			if err := b.resending(&timeouts).all(ctx, writes, atOnce); err != nil {
 				return err
 			}
 			if _, err := b.awaitQuiet(); err != nil {
@@ -58,7 +75,7 @@ func measureLargest(ctx context.Context, s settings) error {
 		if err := measure(ctx, s, &r, []step{{"setting up", (*bench).setUp}, {"starting Usher", (*bench).startUsher}, {spec.name, arrive}}); err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %d | %s |\n", spec.name, r.peakBytes>>20, r.running.elapsed.Round(100*time.Millisecond))
+		fmt.Printf("| %s | %d | %s | %d |\n", spec.name, r.peakBytes>>20, r.running.elapsed.Round(100*time.Millisecond), timeouts.Load())
 	}
 	return nil
 }

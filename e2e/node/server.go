@@ -5,7 +5,6 @@ package node
 import (
 	"context"
 	"net"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"syscall"
@@ -36,15 +35,12 @@ type Server struct {
 func (e *Env) newServer(t testing.TB, ns *harness.Namespace, name, port, target string) *Server {
 	t.Helper()
 	s := &Server{t: t, name: name, service: net.JoinHostPort(e.Address(ns.Name, name), port)}
-	var err error
-	s.dir, err = os.MkdirTemp("", name+"-")
-	s.must(err)
+	s.dir = t.TempDir()
 	t.Cleanup(func() {
 		s.Kill()
 		if t.Failed() && s.program != nil {
 			t.Logf("The log of %s ends:\n%s", name, process.Tail(s.Logs()))
 		}
-		s.must(os.RemoveAll(s.dir))
 	})
 	ns.Serve(net.JoinHostPort(name, port), target)
 	return s

@@ -24,11 +24,11 @@ type site struct {
 }
 
 func (s site) field() string {
-	text := fmt.Sprint(s.object["kind"])
+	text := fmt.Append(nil, s.object["kind"])
 	for _, step := range s.path {
-		text += fmt.Sprint(".", step)
+		text = fmt.Append(text, ".", step)
 	}
-	return text
+	return string(text)
 }
 
 // mutator makes the same mutation for the same seed. Seeds take the fields in turn, so that

@@ -134,7 +134,7 @@ func again(ctx context.Context, stage string) *exec.Cmd {
 
 // exitStatus turns the outcome of a run into the status with which its parent exits.
 func exitStatus(ctx context.Context, outcome error) (int, error) {
-	if ctx.Err() != nil {
+	if interrupted := ctx.Err() != nil; interrupted {
 		return 128 + int(syscall.SIGINT), nil
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](outcome); ok && exit.Exited() {
