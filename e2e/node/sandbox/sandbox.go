@@ -134,8 +134,10 @@ func again(ctx context.Context, stage string) *exec.Cmd {
 
 // exitStatus turns the outcome of a run into the status with which its parent exits.
 func exitStatus(ctx context.Context, outcome error) (int, error) {
-	if interrupted := ctx.Err() != nil; interrupted {
+	select {
+	case <-ctx.Done():
 		return 128 + int(syscall.SIGINT), nil
+	default:
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](outcome); ok && exit.Exited() {
 		return exit.ExitCode(), nil
