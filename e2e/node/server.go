@@ -5,6 +5,7 @@ package node
 import (
 	"context"
 	"net"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"syscall"
@@ -35,12 +36,15 @@ type Server struct {
 func (e *Env) newServer(t testing.TB, ns *harness.Namespace, name, port, target string) *Server {
 	t.Helper()
 	s := &Server{t: t, name: name, service: net.JoinHostPort(e.Address(ns.Name, name), port)}
-	s.dir = t.TempDir()
+	var err error
+	s.dir, err = os.MkdirTemp("", name+"-") //nolint:usetesting // OpenSearch does not run as root, and could not enter a folder from t.TempDir
+	s.must(err)
 	t.Cleanup(func() {
 		s.Kill()
 		if t.Failed() && s.program != nil {
 			t.Logf("The log of %s ends:\n%s", name, process.Tail(s.Logs()))
 		}
+		s.must(os.RemoveAll(s.dir))
 	})
 	ns.Serve(net.JoinHostPort(name, port), target)
 	return s
