@@ -72,6 +72,10 @@ func TestRawConfigIsRefusedAtTheFieldThatJaegerWouldFailOn(t *testing.T) {
 		"a word that a parser refuses":    {on(raw(`{service: {telemetry: {logs: {level: verbose}}}}`)), rawPath + "service.telemetry.logs.level", "debug"},
 		"a value below another's default": {on(raw(`{processors: {batch: {send_batch_max_size: 10}}}`)), rawPath + "processors.batch.send_batch_max_size", "8192"},
 		"a value above a generated one":   {on(`{allInOne: {options: {collector.queue-size: 500}}}`, raw(`{processors: {batch: {send_batch_size: 600}}}`)), rawPath + "processors.batch.send_batch_size", "(500)"},
+		"a default above a generated one": {
+			on(`{strategy: streaming, storage: {type: grpc, options: {grpc-storage.server: "a:1", kafka.producer.brokers: "k:9092", kafka.consumer.brokers: "k:9092"}}, collector: {options: {collector.queue-size: 500}, config: {exporters: {kafka: {sending_queue: {batch: {}}}}}}}`),
+			"spec.collector.config.exporters.kafka.sending_queue.batch", "(500)",
+		},
 		"a queue without consumers":       {on(raw(`{exporters: {jaeger_storage_exporter: {queue: {enabled: true, queue_size: 9}}}}`)), rawPath + "exporters.jaeger_storage_exporter.queue.num_consumers", "at least 1"},
 		"a variable of the wrong type":    {on(`{env: [{name: SIZE, value: 8Mi}]}`, otlpGRPC(`{max_recv_msg_size_mib: "${env:SIZE}"}`)), grpc + "max_recv_msg_size_mib", "${env:SIZE}"},
 		"digits from a variable in a map": {on(`{env: [{name: PIN, value: "1"}]}`, running("exporters", "otlp", `{endpoint: "a:1", headers: {pin: "${env:PIN}"}}`)), rawPath + "exporters.otlp.headers.pin", "keep it text"},

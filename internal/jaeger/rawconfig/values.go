@@ -115,7 +115,8 @@ func (c *checker) atMostLong(n *node, most int) {
 // ordered keeps one setting from exceeding another. Either may have its default.
 func (c *checker) ordered(low, high *node) {
 	if !low.Unknown && !high.Unknown && low.Number() > high.Number() {
-		c.refuse(blame(high, low), "%s (%s) is above %s (%s): lower the first, or raise the second", low.Key, spell(low, low.Number()), high.Key, spell(high, high.Number()))
+		// An empty block brings in its defaults, and is then all that the user wrote.
+		c.refuse(blame(high, low, low.Parent), "%s (%s) is above %s (%s): lower the first, or raise the second", low.Key, spell(low, low.Number()), high.Key, spell(high, high.Number()))
 	}
 }
 
