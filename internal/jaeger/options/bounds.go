@@ -15,17 +15,29 @@ type Bound struct {
 	Why string
 }
 
+// These limits of Jaeger hold for an option, and for the same setting in a raw config.
+const (
+	MostWorkers = 100_000
+	MostSlots   = 100_000_000
+
+	// LeastKafkaBytes and MostKafkaBytes bound what the Kafka client sends or receives in one request.
+	LeastKafkaBytes = 512
+	MostKafkaBytes  = 100 << 20
+	MostKafkaID     = 256
+	MostKafkaRack   = 512
+)
+
 // Jaeger sets up workers and buffers before it needs them, so a count that was meant as "no limit" exhausts its memory.
 // These bounds are far above real use. A count that costs nothing until it is reached has no bound.
 var (
-	workers      = Bound{Most: 100_000, Why: "Jaeger starts every worker at once, and would run out of memory"}
-	slots        = Bound{Most: 100_000_000, Why: "Jaeger sets aside room for all of them at once, and would run out of memory"}
+	workers      = Bound{Most: MostWorkers, Why: "Jaeger starts every worker at once, and would run out of memory"}
+	slots        = Bound{Most: MostSlots, Why: "Jaeger sets aside room for all of them at once, and would run out of memory"}
 	packetBytes  = Bound{Most: 100 << 20, Why: "Jaeger sets aside a buffer of this size, and no UDP packet has more than 65535 bytes"}
 	connections  = Bound{Most: 10_000, Why: "Jaeger opens every connection at once, and would run out of memory or ports"}
 	shards       = Bound{Most: 1024, Why: "Elasticsearch refuses an index with more"}
-	kafkaMessage = Bound{Least: 512, Most: 100 << 20, Why: "Jaeger's Kafka client does not start with another size"}
-	kafkaID      = Bound{Most: 256, Why: "Jaeger's Kafka client does not start with a longer one"}
-	kafkaRack    = Bound{Most: 512, Why: "Jaeger's Kafka client does not start with a longer one"}
+	kafkaMessage = Bound{Least: LeastKafkaBytes, Most: MostKafkaBytes, Why: "Jaeger's Kafka client does not start with another size"}
+	kafkaID      = Bound{Most: MostKafkaID, Why: "Jaeger's Kafka client does not start with a longer one"}
+	kafkaRack    = Bound{Most: MostKafkaRack, Why: "Jaeger's Kafka client does not start with a longer one"}
 	repetition   = Bound{Least: int64(time.Millisecond), Why: "Jaeger would crash, or do nothing else"}
 	timeout      = Bound{Least: int64(time.Millisecond), Why: "no request finishes so soon"}
 )

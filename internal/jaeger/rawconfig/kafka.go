@@ -13,9 +13,6 @@ import (
 	"github.com/usher-operator/usher/internal/jaeger/options"
 )
 
-// mostKafkaBytes is the most that Jaeger's Kafka client sends or receives in one request.
-const mostKafkaBytes = 100 << 20
-
 // kafkaVersion captures a version without its last number, which the client ignores.
 var kafkaVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(0\.\d+\.\d+|[1-9]\d*\.\d+)\.\d+$`) })
 
@@ -38,8 +35,8 @@ func (c *checker) checkKafkaClient(n *node) {
 			c.refuse(broker, "write one host:port for each item, without a scheme")
 		}
 	}
-	c.atMostLong(n.Get("client_id"), 256)
-	c.atMostLong(n.Get("rack_id"), 512)
+	c.atMostLong(n.Get("client_id"), options.MostKafkaID)
+	c.atMostLong(n.Get("rack_id"), options.MostKafkaRack)
 	c.withinIfPositive(n.Get("metadata.refresh_interval"), float64(5*time.Second), float64(time.Hour))
 	c.idle[n.Get("auth.tls")] = !n.Get("tls").Empty()
 }
@@ -69,7 +66,7 @@ func (c *checker) checkKafkaConsumer(n *node) {
 	c.require(n.Get("group_id"), "name the consumer group")
 	c.withinIfPositive(n.Get("session_timeout"), float64(100*time.Millisecond), math.MaxFloat64)
 	c.withinIfPositive(n.Get("max_fetch_wait"), float64(10*time.Millisecond), math.MaxFloat64)
-	c.withinIfPositive(n.Get("default_fetch_size"), 0, mostKafkaBytes)
+	c.withinIfPositive(n.Get("default_fetch_size"), 0, options.MostKafkaBytes)
 	if n.Get("autocommit.enable").True() {
 		c.within(n.Get("autocommit.interval"), float64(100*time.Millisecond), math.MaxFloat64)
 	}
@@ -79,7 +76,7 @@ func (c *checker) checkKafkaProducer(n *node) {
 	c.word(n.Get("compression"), "none", "gzip", "snappy", "lz4", "zstd")
 	c.checkCompressionLevel(n)
 	if c.running {
-		c.withinIfPositive(n.Get("max_message_bytes"), 512, mostKafkaBytes)
+		c.withinIfPositive(n.Get("max_message_bytes"), options.LeastKafkaBytes, options.MostKafkaBytes)
 	}
 }
 

@@ -9,14 +9,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/usher-operator/usher/internal/jaeger/options"
 	"github.com/usher-operator/usher/internal/otel"
 	"github.com/usher-operator/usher/internal/suggest"
 )
 
 // Jaeger sets up workers and buffers at its start, so a count that was meant as "no limit" exhausts its memory.
 const (
-	mostWorkers = 100_000
-	mostSlots   = 100_000_000
+	mostWorkers = options.MostWorkers
+	mostSlots   = options.MostSlots
 )
 
 func (c *checker) require(n *node, what string) {
