@@ -2,7 +2,6 @@ package offline
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -108,28 +107,12 @@ func fixUnknown(root *structuralschema.Structural, path string) string {
 	levels, name := descend(root, path)
 	here := levels[len(levels)-1]
 	names := slices.Sorted(maps.Keys(here.schema.Properties))
-	for _, known := range names {
-		if strings.EqualFold(known, name) {
-			return fmt.Sprintf("did you mean %q?", known)
-		}
-	}
-	var homes []string
 	for _, level := range slices.Backward(levels) {
-		if homes = level.homesOf(name); len(homes) > 0 {
-			break
+		if homes := level.homesOf(name); len(homes) > 0 {
+			return suggest.Field(name, names, "under "+strings.Join(homes, " or "))
 		}
 	}
-	moved := "check the indentation, as it belongs under " + strings.Join(homes, " or ")
-	nearest, near := suggest.Closest(name, names)
-	switch {
-	case near && len(homes) > 0:
-		return fmt.Sprintf("did you mean %q? Otherwise %s", nearest, moved)
-	case near:
-		return fmt.Sprintf("did you mean %q?", nearest)
-	case len(homes) > 0:
-		return moved
-	}
-	return "remove it, or use one of " + strings.Join(names, ", ")
+	return suggest.Field(name, names, "")
 }
 
 // level is one map on the way to a field.

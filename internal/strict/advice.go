@@ -1,7 +1,6 @@
 package strict
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -15,25 +14,13 @@ func Advice(into any, path string) string {
 	levels, name := descend(reflect.TypeOf(into), path)
 	here := levels[len(levels)-1]
 	names := slices.Sorted(maps.Keys(here))
-	nearest, near := suggest.Closest(name, names)
-	if strings.EqualFold(nearest, name) {
-		return fmt.Sprintf("did you mean %q?", nearest)
-	}
-	var moved string
+	var homes string
 	if below := slices.DeleteFunc(slices.Clone(names), func(inner string) bool { return fieldsOf(here[inner])[name] == nil }); len(below) > 0 {
-		moved = "check the indentation, as it belongs under " + strings.Join(below[:min(len(below), 3)], " or ")
+		homes = "under " + strings.Join(below[:min(len(below), 3)], " or ")
 	} else if slices.ContainsFunc(levels, func(above fields) bool { return above[name] != nil }) {
-		moved = "check the indentation, as it belongs further out"
+		homes = "further out"
 	}
-	switch {
-	case near && moved != "":
-		return fmt.Sprintf("did you mean %q? Otherwise %s", nearest, moved)
-	case near:
-		return fmt.Sprintf("did you mean %q?", nearest)
-	case moved != "":
-		return moved
-	}
-	return "remove it, or use one of " + strings.Join(names, ", ")
+	return suggest.Field(name, names, homes)
 }
 
 // fields holds the types of a struct's members by their JSON names.

@@ -38,3 +38,19 @@ func OneOf[W ~string](word string, known []W) string {
 	}
 	return list
 }
+
+// Field is the fix for an unknown field, given the names that are known where it stands.
+// homes says where a field of that name belongs, as in "under spec", or is empty if it belongs nowhere.
+func Field(name string, known []string, homes string) string {
+	nearest, near := Closest(name, known)
+	moved := "check the indentation, as it belongs " + homes
+	switch {
+	case near && (homes == "" || strings.EqualFold(nearest, name)):
+		return fmt.Sprintf("did you mean %q?", nearest)
+	case near:
+		return fmt.Sprintf("did you mean %q? Otherwise %s", nearest, moved)
+	case homes != "":
+		return moved
+	}
+	return "remove it, or use one of " + strings.Join(known, ", ")
+}
