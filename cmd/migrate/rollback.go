@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "github.com/usher-operator/usher/api/common/v1"
+	"github.com/usher-operator/usher/api/jaeger/operatedby"
 	jaegerv1 "github.com/usher-operator/usher/api/jaeger/v1"
 	"github.com/usher-operator/usher/cmd/offline"
 	"github.com/usher-operator/usher/webhooks"
@@ -46,7 +47,7 @@ func (c *Cluster) giveBack(ctx context.Context, key types.NamespacedName, operat
 	if err != nil {
 		return err
 	}
-	if current := obj.GetLabels()[jaegerv1.OperatedByLabel]; current != "" && current != jaegerv1.OperatedByUsher {
+	if current := obj.GetLabels()[jaegerv1.OperatedByLabel]; !operatedby.IsUshers(obj.GetLabels()) {
 		if operator != "" && operator != current {
 			return fmt.Errorf("%w: it belongs to %s, not to Usher", ErrRefused, current)
 		}

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/usher-operator/usher/controllers/engine/plan"
+	"github.com/usher-operator/usher/internal/childtype"
 )
 
 // rendering is a plan whose manifests are decoded and checked.
@@ -41,7 +42,7 @@ func (k *Kind[T, S, F]) render(obj T, settings S, facts F) (_ S, _ rendering, er
 // mayRender reports whether the engine can look after a child of this type. For a kind whose children are
 // watched, an undeclared type would be created once, and then never repaired or found again after a crash.
 func (k *Kind[T, S, F]) mayRender(kind schema.GroupVersionKind) bool {
-	return k.Impersonate != nil || slices.Contains(k.ChildKinds(), kind)
+	return k.Impersonate != nil || slices.ContainsFunc(k.Children, func(child childtype.Type) bool { return child.GVK() == kind })
 }
 
 func decodePlan(planned plan.Plan, allowed func(schema.GroupVersionKind) bool) (rendering, error) {
